@@ -1,0 +1,1 @@
+//! Identification, object separation and censuses.

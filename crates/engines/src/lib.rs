@@ -1,0 +1,1 @@
+//! Engines that advance a world, and the automatic choice among them.

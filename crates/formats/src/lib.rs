@@ -1,0 +1,1 @@
+//! Pattern files and the built-in pattern library.

@@ -1,0 +1,1 @@
+//! Bounded boards on any GPU.

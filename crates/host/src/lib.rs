@@ -1,0 +1,1 @@
+//! Runs sessions: workers, clock, supervision and autosave.

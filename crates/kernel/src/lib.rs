@@ -1,0 +1,1 @@
+//! Vectorised Life logic, written once for every instruction set.

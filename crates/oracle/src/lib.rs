@@ -1,0 +1,1 @@
+//! A naive stepper and test strategies, for tests only.

@@ -1,0 +1,1 @@
+//! Immutable patterns of cells, of any size.

@@ -1,0 +1,1 @@
+//! The editor as pure state: boards, viewers, timeline and actions.

@@ -1,0 +1,1 @@
+//! The shared page and its server.
