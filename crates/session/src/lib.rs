@@ -1,1 +1,3 @@
 //! The editor as pure state: boards, viewers, timeline and actions.
+
+pub mod protocol;
