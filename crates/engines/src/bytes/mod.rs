@@ -1,0 +1,1 @@
+//! Tiles of one byte a cell, for tree and range rules.
