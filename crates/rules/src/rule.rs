@@ -1,72 +1,63 @@
-//! The forms that every rule family compiles to.
+//! A rule: its name, its compiled form, its grid and its looks.
 
-use crate::Topology;
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::looks::Looks;
+use crate::tree::Overlay;
+use crate::{
+    Grid, Joins, LocalRule, NeighbourhoodTable, RangeRule, Rgb, RuleError, Tiling, Topology,
+    TreeRule,
+};
 
 /// What happens to a cell, and on which grid.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It prints as the canonical string, which Golly reads. Colours and state names play no part in
+/// equality.
+#[derive(Clone)]
 pub struct Rule {
-    name: String,
+    pub(crate) name: String,
     transition: Transition,
     topology: Topology,
+    pub(crate) looks: Looks,
+    pub(crate) source: Option<Arc<str>>,
+    /// The range of a rule written in Larger than Life notation, which limits its grids.
+    pub(crate) written_range: Option<u32>,
 }
 
-/// The few forms that engines know.
+/// The few forms that engines know. All of them leave empty space empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Transition {
+    /// Life-like, isotropic, MAP, Wolfram and Generations rules.
     Local(LocalRule),
-}
-
-/// A rule that sees only which of the 3 x 3 cells are in state 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LocalRule {
-    /// For steps from even and from odd generations; they differ only under B0. Both leave empty
-    /// space empty.
-    pub tables: [NeighbourhoodTable; 2],
-    /// Above 2, a cell that fails to survive decays through the higher states, as in Generations.
-    pub states: u16,
-}
-
-/// Whether the centre is alive next, for each 3 x 3 neighbourhood.
-///
-/// The bits of an index are, from high to low: NW N NE W C E SW S SE.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NeighbourhoodTable([u64; 8]);
-
-impl NeighbourhoodTable {
-    /// The bit of an index that holds the centre.
-    pub const CENTRE: usize = 1 << 4;
-
-    pub fn from_fn(alive_next: impl Fn(usize) -> bool) -> Self {
-        let mut words = [0; 8];
-        for index in (0..512).filter(|&index| alive_next(index)) {
-            words[index / 64] |= 1 << (index % 64);
-        }
-        Self(words)
-    }
-
-    /// Bit n of `births` and `survivals` stands for n live neighbours.
-    pub fn totalistic(births: u16, survivals: u16) -> Self {
-        Self::from_fn(|index| {
-            let counts = if index & Self::CENTRE == 0 { births } else { survivals };
-            counts >> (index & !Self::CENTRE).count_ones() & 1 == 1
-        })
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
+    /// Tables, trees, History, Super, Investigator and the JvN family.
+    Tree(TreeRule),
+    /// Larger than Life and HROT.
+    Range(RangeRule),
 }
 
 impl Rule {
+    pub(crate) fn new(name: String, transition: Transition, looks: Looks) -> Self {
+        Self {
+            name,
+            transition,
+            topology: Topology::Open,
+            looks,
+            source: None,
+            written_range: None,
+        }
+    }
+
     /// Conway's Life on the open plane.
     pub fn life() -> Self {
         let table = NeighbourhoodTable::totalistic(1 << 3, 1 << 2 | 1 << 3);
-        Self {
-            name: "B3/S23".into(),
-            transition: Transition::Local(LocalRule { tables: [table; 2], states: 2 }),
-            topology: Topology::Open,
-        }
+        Self::new("B3/S23".into(), Transition::Local(LocalRule::new(table, 2)), Looks::default())
+    }
+
+    /// The canonical string without the grid.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn transition(&self) -> &Transition {
@@ -81,11 +72,135 @@ impl Rule {
     pub fn states(&self) -> u16 {
         match &self.transition {
             Transition::Local(local) => local.states,
+            Transition::Tree(tree) => tree.states(),
+            Transition::Range(range) => range.states,
         }
     }
 
+    /// How many cells an effect can travel along an axis in one generation.
+    pub fn reach(&self) -> u32 {
+        match &self.transition {
+            Transition::Range(range) => range.reach(),
+            _ => 1,
+        }
+    }
+
+    /// Whether steps from even and from odd generations differ, as under most B0 rules.
+    pub fn alternates(&self) -> bool {
+        match &self.transition {
+            Transition::Local(local) => local.tables[0] != local.tables[1],
+            Transition::Tree(_) => false,
+            Transition::Range(range) => range.sums[0] != range.sums[1],
+        }
+    }
+
+    /// Whether cells in `state` count as live neighbours, rather than as traces or markers.
+    pub fn is_alive(&self, state: u8) -> bool {
+        match &self.transition {
+            Transition::Tree(tree) => match tree.overlay() {
+                Some(Overlay::History | Overlay::Super) => state % 2 == 1,
+                Some(Overlay::Investigator) => state == 1,
+                None => state != 0,
+            },
+            _ => state == 1,
+        }
+    }
+
+    /// The text of the `.rule` file that defines this rule, or `None` if it is built in. Store it
+    /// beside the rule's string, and give it back through [`Rule::parse_with`].
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The colour of `state`, or `None` where the rule leaves that to the theme: usually the
+    /// background, and the live cells of a two-state rule.
+    pub fn colour(&self, state: u8) -> Option<Rgb> {
+        self.looks.colour(state, self.states())
+    }
+
+    /// What to call `state` in a palette.
+    pub fn state_name(&self, state: u8) -> Cow<'_, str> {
+        let counts_state_one = !matches!(self.transition, Transition::Tree(_));
+        match (self.looks.names.get(&state), state) {
+            (Some(name), _) => Cow::Borrowed(name),
+            (None, 0) if counts_state_one => "dead".into(),
+            (None, 1) if counts_state_one => "alive".into(),
+            (None, _) if counts_state_one => format!("dying {}", state - 1).into(),
+            (None, _) => format!("state {state}").into(),
+        }
+    }
+
+    /// The shape of the cells that the neighbourhood stands for.
+    pub fn tiling(&self) -> Tiling {
+        self.looks.tiling
+    }
+
+    /// Whether the rule is best shown on hexagons. A cell's NE and SW are then not its neighbours.
+    pub fn is_hexagonal(&self) -> bool {
+        self.tiling() == Tiling::Hexagonal
+    }
+
+    /// The same rule on another grid. For a grid that a user chose, see [`Rule::on_grid`].
     #[must_use]
     pub fn with_topology(&self, topology: Topology) -> Self {
         Self { topology, ..self.clone() }
+    }
+
+    /// The same rule on another grid, within Golly's limits for Larger than Life: planes and
+    /// unshifted tori only, whose sides are raised to twice the range.
+    pub fn on_grid(&self, topology: Topology) -> Result<Self, RuleError> {
+        let (Some(range), Topology::Bounded(grid)) = (self.written_range, topology) else {
+            return Ok(self.with_topology(topology));
+        };
+        if !matches!(grid.joins, Joins::Plane | Joins::Torus { shift_x: 0, shift_y: 0 }) {
+            let text = format!("{}{topology}", self.name);
+            let message = "Larger than Life runs only on a plane (P) or an unshifted torus (T)";
+            return Err(RuleError::syntax(&text, self.name.len() + 1, message));
+        }
+        let (width, height) = (grid.width.max(2 * range), grid.height.max(2 * range));
+        Ok(self.with_topology(Topology::Bounded(Grid { width, height, ..grid })))
+    }
+
+    /// The History rule that runs like this one, if there is one. A state `s` of this rule becomes
+    /// `u8::from(self.is_alive(s))`, unless this is a History rule already.
+    pub fn with_history(&self) -> Option<Self> {
+        let plain = self.without_history().unwrap_or_else(|| self.clone());
+        let rule = crate::notation::parse(&format!("{}History", plain.name), usize::MAX).ok()?;
+        Some(rule.with_topology(self.topology))
+    }
+
+    /// The two-state rule beneath a History, Super or Investigator rule. A state `s` becomes
+    /// `u8::from(self.is_alive(s))`.
+    pub fn without_history(&self) -> Option<Self> {
+        let Transition::Tree(tree) = &self.transition else { return None };
+        let plain = self.name.strip_suffix(tree.overlay()?.suffix())?;
+        Some(crate::notation::parse(plain, usize::MAX).ok()?.with_topology(self.topology))
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life()
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.topology, &self.transition)
+            == (&other.name, other.topology, &other.transition)
+    }
+}
+
+impl Eq for Rule {}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.name, self.topology)
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
     }
 }
