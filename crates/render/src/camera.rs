@@ -179,7 +179,7 @@ impl Camera {
     }
 
     /// Sets the zoom to `scale` pixels for 2^`level` cells.
-    fn rescale(&mut self, level: u32, scale: f64) {
+    pub(crate) fn rescale(&mut self, level: u32, scale: f64) {
         if !(scale.is_normal() && scale > 0.0) {
             return;
         }

@@ -29,37 +29,44 @@ pub(crate) struct Lattice {
 /// The left, top, right and bottom of a rectangle, in samples from the first.
 pub(crate) type Span = [f64; 4];
 
-/// How one row of pixels crosses the hexagons.
+/// How one row of pixels crosses the hexagons. Columns are in fixed point, so that a whole row
+/// can be mapped with integer vectors.
 pub(crate) struct HexagonalRow {
     row: i64,
-    /// The row above or below, whose tips reach in between this row's cells.
+    /// 1 or -1: towards the row whose tips reach in between this row's cells.
     other_row: i64,
-    /// Half the width of this row's cells at this height.
-    half_width: f64,
-    /// The column, with its fraction, at pixel 0.
-    start: f64,
-    step: f64,
+    /// How much of each end of a cell those tips take at this height.
+    tip: i64,
+    /// The column at pixel 0, and the columns a pixel.
+    start: i64,
+    step: i64,
 }
+
+/// One column, in fixed point.
+const COLUMN: i64 = 1 << 24;
 
 impl HexagonalRow {
     /// The column and row of the sample that covers the middle of pixel `x`.
+    fn sample_at(&self, x: i64) -> (i64, i64) {
+        self.sample_along(self.start + x * self.step)
+    }
+
     #[inline]
-    pub fn sample_at(&self, x: f64) -> (i64, i64) {
-        let along = self.start + x * self.step;
-        let column = floor(along);
-        if (along - column as f64 - 0.5).abs() <= self.half_width {
-            (column, self.row)
-        } else {
-            (floor(along + (self.other_row - self.row) as f64 / 2.0), self.other_row)
+    fn sample_along(&self, along: i64) -> (i64, i64) {
+        let in_tip = ((along + self.tip) & (COLUMN - 1)) < 2 * self.tip;
+        let rows_away = if in_tip { self.other_row } else { 0 };
+        ((along + rows_away * (COLUMN / 2)) >> COLUMN.ilog2(), self.row + rows_away)
+    }
+
+    /// Writes the index of the sample under each pixel, from pixel 0.
+    pub fn fill_indices(&self, indices: &mut [u32], columns: usize) {
+        let mut along = self.start;
+        for index in indices {
+            let (column, row) = self.sample_along(along);
+            *index = (row * columns as i64 + column) as u32;
+            along += self.step;
         }
     }
-}
-
-/// Baseline x86-64 has no instruction for `f64::floor`.
-#[inline]
-fn floor(value: f64) -> i64 {
-    let whole = value as i64;
-    whole.saturating_sub(i64::from(whole as f64 > value))
 }
 
 impl Lattice {
@@ -113,9 +120,9 @@ impl Lattice {
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> BigPoint {
-        let [x, y] = pixel.map(f64::floor);
+        let [x, y] = pixel.map(|place| place.clamp(-1e9, 1e9).floor());
         let sample = if self.hexagonal {
-            let (column, row) = self.hexagonal_row(y).sample_at(x);
+            let (column, row) = self.hexagonal_row(y).sample_at(x as i64);
             [column as f64, row as f64]
         } else {
             [self.square_sample_at(0, x), self.square_sample_at(1, y)]
@@ -136,14 +143,14 @@ impl Lattice {
 
     pub fn hexagonal_row(&self, pixel_y: f64) -> HexagonalRow {
         let down = (pixel_y + 0.5 - self.offset[1]) / (self.scale * ROW_PITCH);
-        let row = floor(down.clamp(-1e15, 1e15));
-        let from_middle = down - row as f64 - 0.5;
+        let from_middle = down - down.floor() - 0.5;
+        let fixed = |columns: f64| (columns * COLUMN as f64).round() as i64;
         HexagonalRow {
-            row,
-            other_row: if from_middle < 0.0 { row - 1 } else { row + 1 },
-            half_width: (1.0 - 1.5 * from_middle.abs()).min(0.5),
-            start: (0.5 - self.offset[0]) / self.scale + (row as f64 + 0.5) / 2.0,
-            step: 1.0 / self.scale,
+            row: down.floor() as i64,
+            other_row: if from_middle < 0.0 { -1 } else { 1 },
+            tip: fixed((1.5 * from_middle.abs() - 0.5).max(0.0)),
+            start: fixed((0.5 - self.offset[0]) / self.scale + (down.floor() + 0.5) / 2.0),
+            step: fixed(1.0 / self.scale),
         }
     }
 
@@ -185,6 +192,14 @@ impl Lattice {
         let right = right.min(self.columns as f64 + MARGIN);
         let bottom = bottom.min(self.rows as f64 + MARGIN);
         (left < right && top < bottom).then_some([left, top, right, bottom])
+    }
+
+    /// The pixels of the corners of one sample's hexagon.
+    pub fn hexagon(&self, column: f64, row: f64) -> [[f64; 2]; 6] {
+        let [x, y] = self.pixel([column + 0.5, row + 0.5]);
+        let (across, down) = (self.scale / 2.0, self.scale * ROW_PITCH / 3.0);
+        [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)]
+            .map(|(dx, dy)| [x + f64::from(dx) * across, y + f64::from(dy) * down])
     }
 
     /// The pixels of the corners of `span`, clockwise from the top left.

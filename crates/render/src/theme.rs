@@ -1,7 +1,8 @@
 //! How a board looks: themes, and the colours that follow from a theme and a rule.
 
-use lidka_rules::Rule;
+use lidka_rules::{Rule, Transition};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// Red, green, blue and straight (not premultiplied) alpha, in sRGB.
 pub type Rgba = [u8; 4];
@@ -9,8 +10,7 @@ pub type Rgba = [u8; 4];
 pub(crate) const CLEAR: Rgba = [0; 4];
 
 /// A family of colours. Each has a light and a dark form.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Theme {
     #[default]
@@ -37,8 +37,7 @@ impl Theme {
 }
 
 /// What a live cell's colour tells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Colouring {
     /// Its state, or its age under [`Theme::Age`].
@@ -51,8 +50,7 @@ pub enum Colouring {
 }
 
 /// Everything that a viewer chooses about the board's appearance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Look {
     pub theme: Theme,
     pub dark: bool,
@@ -84,7 +82,7 @@ pub fn legend(rule: &Rule, look: &Look) -> Vec<(String, Rgba)> {
         }
         Colouring::Teaching => named(&[
             ("Survives", inks.live),
-            ("Dies", inks.dying()),
+            ("Dies", inks.death),
             ("Is born", inks.being_born()),
         ]),
         Colouring::States if look.theme == Theme::Age && rule.states() == 2 => named(&[
@@ -177,10 +175,6 @@ impl Inks {
         }
     }
 
-    pub fn dying(&self) -> Rgba {
-        self.death
-    }
-
     /// Paler than any live cell, since the cell is still dead.
     pub fn being_born(&self) -> Rgba {
         mix(self.background, self.birth, 0.42)
@@ -197,8 +191,13 @@ impl Inks {
     }
 }
 
-fn own_colours(_rule: &Rule) -> Option<Vec<Option<Rgba>>> {
-    None
+/// The colours that a rule gives its states. Rules whose cells only decay are left to the theme.
+fn own_colours(rule: &Rule) -> Option<Vec<Option<Rgba>>> {
+    let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, 255];
+    let states = (0..=u8::MAX).take(rule.states().into());
+    let colours: Vec<_> = states.map(|state| rule.colour(state).map(opaque)).collect();
+    let is_table = matches!(rule.transition(), Transition::Tree(_));
+    (is_table && colours.iter().any(Option::is_some)).then_some(colours)
 }
 
 const fn rgb(hex: u32) -> Rgba {
