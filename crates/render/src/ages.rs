@@ -30,7 +30,12 @@ pub(crate) struct Ages {
 
 impl Ages {
     /// The ages after `earlier`, given which samples are `alive` now. Going back starts afresh.
-    pub fn after(earlier: Option<Self>, alive: &[u8], lattice: &Lattice, generation: &BigUint) -> Self {
+    pub fn after(
+        earlier: Option<Self>,
+        alive: &[u8],
+        lattice: &Lattice,
+        generation: &BigUint,
+    ) -> Self {
         let (mut values, step) = match earlier.filter(|earlier| earlier.generation <= *generation) {
             Some(earlier) => {
                 let step = (generation - &earlier.generation).to_u8().unwrap_or(u8::MAX);
@@ -54,7 +59,8 @@ impl Ages {
         let Some((dx, dy)) = shift else { return values };
         // Where the part in both starts in the old samples and in the new, and its length.
         let overlap = |shift: i64, old: usize, new: usize| {
-            let [from, to] = [shift, shift.saturating_neg()].map(|start| usize::try_from(start).unwrap_or(0));
+            let [from, to] =
+                [shift, shift.saturating_neg()].map(|start| usize::try_from(start).unwrap_or(0));
             (from, to, old.saturating_sub(from).min(new.saturating_sub(to)))
         };
         let (from_x, to_x, width) = overlap(dx, old.columns, lattice.columns);

@@ -41,7 +41,8 @@ impl Bitmap {
         let Shape::Grid { xs, ys, area: [left, top, right, bottom], .. } = shape else { return };
         let (width, height) = (self.size.0 as i32, self.size.1 as i32);
         let (columns, rows) = (*left.max(&0)..width.min(*right), *top.max(&0)..height.min(*bottom));
-        let mut paint = |x: i32, y: i32| self.pixels.values[y as usize * width as usize + x as usize] = value;
+        let mut paint =
+            |x: i32, y: i32| self.pixels.values[y as usize * width as usize + x as usize] = value;
         for y in rows.clone() {
             xs.iter().filter(|x| columns.contains(x)).for_each(|&x| paint(x, y));
         }

@@ -81,7 +81,8 @@ impl Camera {
 
     /// The zoom as pixels to cells: `20:1`, `1:64` or `1:2^40`.
     pub fn zoom_label(&self) -> String {
-        let rounded = |value: f64| if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() };
+        let rounded =
+            |value: f64| if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() };
         match self.level {
             0 => format!("{}:1", rounded(self.scale)),
             1..14 => format!("1:{}", rounded(1.0 / self.scale())),
@@ -95,6 +96,16 @@ impl Camera {
         let dx = if self.hexagonal { dx + dy / 2.0 } else { dx };
         for (centre, pixels) in self.centre.iter_mut().zip([dx, dy]) {
             *centre -= to_fixed(pixels / self.scale) << self.level;
+        }
+    }
+
+    /// Moves the view by whole cells and fractions of one.
+    #[cfg(feature = "film")]
+    pub(crate) fn shift(&mut self, cells: &BigPoint, fractions: [f64; 2]) {
+        for ((centre, cells), fraction) in
+            self.centre.iter_mut().zip([&cells.x, &cells.y]).zip(fractions)
+        {
+            *centre += (cells << FRACTION_BITS) + to_fixed(fraction);
         }
     }
 
@@ -234,7 +245,8 @@ impl FromStr for Camera {
             let [x, y, level, scale] = text.split('_').collect::<Vec<_>>().try_into().ok()?;
             let place = |text: &str| Some(text.parse::<BigInt>().ok()? << (FRACTION_BITS - 1));
             let mut camera = Self { centre: [place(x)?, place(y)?], ..Self::new(1, 1, 1.0) };
-            let scale = scale.parse().ok().filter(|scale| (1.0..=MOST_PIXELS_PER_CELL).contains(scale))?;
+            let scale =
+                scale.parse().ok().filter(|scale| (1.0..=MOST_PIXELS_PER_CELL).contains(scale))?;
             camera.rescale(level.parse().ok()?, scale);
             Some(camera)
         };

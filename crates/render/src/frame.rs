@@ -78,17 +78,36 @@ pub enum Mark {
 
 impl Frame {
     /// `hexagon_edges` is the colour of the lines between the hexagons of the last layer.
-    pub(crate) fn new(lattice: Lattice, inks: Inks, layers: Vec<Layer>, hexagon_edges: Option<Rgba>) -> Self {
+    pub(crate) fn new(
+        lattice: Lattice,
+        inks: Inks,
+        layers: Vec<Layer>,
+        hexagon_edges: Option<Rgba>,
+    ) -> Self {
         let (width, height) = lattice.size;
         let [x, y] = lattice.offset;
         let placement = if lattice.hexagonal {
             Placement { columns: width, rows: height, x: 0.0, y: 0.0, scale: 1.0 }
         } else {
-            Placement { columns: lattice.columns as u32, rows: lattice.rows as u32, x, y, scale: lattice.scale }
+            Placement {
+                columns: lattice.columns as u32,
+                rows: lattice.rows as u32,
+                x,
+                y,
+                scale: lattice.scale,
+            }
         };
         let (background, count) = (inks.background, layers.len());
-        let mut frame =
-            Self { width, height, background, placement, layers: Vec::new(), shapes: Vec::new(), lattice, inks };
+        let mut frame = Self {
+            width,
+            height,
+            background,
+            placement,
+            layers: Vec::new(),
+            shapes: Vec::new(),
+            lattice,
+            inks,
+        };
         for (index, layer) in layers.into_iter().enumerate() {
             frame.add_layer(layer, hexagon_edges.filter(|_| index + 1 == count));
         }
@@ -102,7 +121,10 @@ impl Frame {
             *value = u8::from(*value != 0);
         }
         let opacity = if mark == Mark::Ghost { 0.55 } else { 0.9 };
-        self.add_layer(Layer { values, palette: vec![CLEAR, faded(self.colour(mark), opacity)] }, None);
+        self.add_layer(
+            Layer { values, palette: vec![CLEAR, faded(self.colour(mark), opacity)] },
+            None,
+        );
     }
 
     /// Outlines and tints a rectangle of cells.
@@ -136,9 +158,17 @@ impl Frame {
     pub fn add_path(&mut self, cells: &[BigPoint], mark: Mark) {
         let pixels: Vec<_> = cells.iter().map(|cell| self.lattice.pixel_of(cell)).collect();
         let stroke = faded(self.colour(mark), 0.8);
-        for ends in pixels.windows(2).filter_map(|pair| clip_line(pair[0], pair[1], self.lattice.size)) {
+        for ends in
+            pixels.windows(2).filter_map(|pair| clip_line(pair[0], pair[1], self.lattice.size))
+        {
             let points = ends.map(single).into();
-            self.shapes.push(Shape::Path { points, closed: false, fill: CLEAR, stroke, width: 2.0 });
+            self.shapes.push(Shape::Path {
+                points,
+                closed: false,
+                fill: CLEAR,
+                stroke,
+                width: 2.0,
+            });
         }
     }
 
@@ -181,7 +211,13 @@ impl Layer {
 }
 
 /// The shape of `span`, unless it is out of view.
-pub(crate) fn outline(lattice: &Lattice, span: Span, fill: Rgba, stroke: Rgba, width: f32) -> Option<Shape> {
+pub(crate) fn outline(
+    lattice: &Lattice,
+    span: Span,
+    fill: Rgba,
+    stroke: Rgba,
+    width: f32,
+) -> Option<Shape> {
     let points = lattice.corners(lattice.clip(span)?).map(single).into();
     Some(Shape::Path { points, closed: true, fill, stroke, width })
 }
@@ -195,7 +231,8 @@ fn clip_line(from: [f64; 2], to: [f64; 2], (width, height): (u32, u32)) -> Optio
     let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
     for (axis, side) in [width, height].into_iter().enumerate() {
         // A line along the other axis gives infinities, which compare as they should.
-        let [a, b] = [-0.25, f64::from(side) + 0.25].map(|edge| (edge - from[axis]) / (to[axis] - from[axis]));
+        let [a, b] = [-0.25, f64::from(side) + 0.25]
+            .map(|edge| (edge - from[axis]) / (to[axis] - from[axis]));
         (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
     }
     let at = |share: f64| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);

@@ -33,7 +33,8 @@ pub(crate) fn span(rule: &Rule, lattice: &Lattice) -> Span {
 /// They fade in as the cells grow.
 pub(crate) fn line_colours(lattice: &Lattice, inks: &Inks) -> Option<[Rgba; 2]> {
     let strength = (lattice.scale / 16.0).min(1.0) as f32;
-    (lattice.scale >= SMALLEST_LINED_CELL).then(|| [0.07, 0.14].map(|share| inks.shade(share * strength)))
+    (lattice.scale >= SMALLEST_LINED_CELL)
+        .then(|| [0.07, 0.14].map(|share| inks.shade(share * strength)))
 }
 
 /// The lines between square cells, within `span`.
@@ -42,7 +43,8 @@ pub(crate) fn lines(lattice: &Lattice, span: Span, colours: [Rgba; 2]) -> Vec<Sh
     let pixel = |axis, sample: f64| lattice.first_pixel(axis, sample) as i32;
     let along = |axis, first: &BigInt, from: f64, to: f64, major: bool| {
         let phase = (first % MAJOR_EVERY).to_i64().unwrap_or_default();
-        let chosen = (from as i64..to as i64).filter(|sample| ((phase + sample) % MAJOR_EVERY == 0) == major);
+        let chosen = (from as i64..to as i64)
+            .filter(|sample| ((phase + sample) % MAJOR_EVERY == 0) == major);
         chosen.map(|sample| pixel(axis, sample as f64)).collect()
     };
     let shape = |(colour, major)| Shape::Grid {
@@ -58,11 +60,22 @@ pub(crate) fn lines(lattice: &Lattice, span: Span, colours: [Rgba; 2]) -> Vec<Sh
 pub(crate) fn edges(rule: &Rule, lattice: &Lattice, inks: &Inks) -> Vec<Shape> {
     let Topology::Bounded(grid) = rule.topology() else { return Vec::new() };
     let inside @ [left, top, right, bottom] = span(rule, lattice);
-    let beyond = [[-FAR, -FAR, FAR, top], [-FAR, bottom, FAR, FAR], [-FAR, -FAR, left, FAR], [right, -FAR, FAR, FAR]];
+    let beyond = [
+        [-FAR, -FAR, FAR, top],
+        [-FAR, bottom, FAR, FAR],
+        [-FAR, -FAR, left, FAR],
+        [right, -FAR, FAR, FAR],
+    ];
     // Hexagons' tips reach beyond the straight edge.
     let slack = if lattice.hexagonal { 0.25 } else { 0.0 };
-    let shrunk = |[left, top, right, bottom]: Span, by: f64| [left + by, top + by, right - by, bottom - by];
-    let shaded = beyond.map(|span| outline(lattice, shrunk(span, slack), inks.shade(0.06), CLEAR, 0.0));
+    let shrunk =
+        |[left, top, right, bottom]: Span, by: f64| [left + by, top + by, right - by, bottom - by];
+    let shaded =
+        beyond.map(|span| outline(lattice, shrunk(span, slack), inks.shade(0.06), CLEAR, 0.0));
     let edge = if grid.joins == Joins::Plane { inks.shade(0.45) } else { inks.selection };
-    shaded.into_iter().chain([outline(lattice, shrunk(inside, -slack), CLEAR, edge, 2.0)]).flatten().collect()
+    shaded
+        .into_iter()
+        .chain([outline(lattice, shrunk(inside, -slack), CLEAR, edge, 2.0)])
+        .flatten()
+        .collect()
 }

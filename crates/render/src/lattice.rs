@@ -128,7 +128,10 @@ impl Lattice {
             [self.square_sample_at(0, x), self.square_sample_at(1, y)]
         };
         let [column, row] = sample.map(|sample| BigInt::from_f64(sample).unwrap_or_default());
-        BigPoint { x: (&self.first.x + column) << self.level, y: (&self.first.y + row) << self.level }
+        BigPoint {
+            x: (&self.first.x + column) << self.level,
+            y: (&self.first.y + row) << self.level,
+        }
     }
 
     /// The column (`axis` 0) or row (1) of squares that covers the middle of a whole `pixel`.

@@ -18,6 +18,8 @@
 mod ages;
 mod bitmap;
 mod camera;
+#[cfg(feature = "film")]
+mod film;
 mod frame;
 mod grid;
 mod lattice;
@@ -26,11 +28,16 @@ mod neighbours;
 mod picture;
 mod renderer;
 mod sample;
+mod step;
+#[cfg(feature = "film")]
+mod storyboard;
 mod svg;
 mod theme;
 mod thumbnail;
 
 pub use camera::{Camera, LONGEST_SIDE};
+#[cfg(feature = "film")]
+pub use film::{Film, MOST_FRAMES, gif};
 pub use frame::{Frame, Layer, Mark, Placement, Shape};
 pub use neighbours::{Outlook, outlook};
 pub use picture::{Picture, png};
@@ -54,4 +61,25 @@ pub enum Error {
     TooLarge,
     #[error("cannot encode the PNG: {0}")]
     Png(#[from] png::EncodingError),
+    #[cfg(feature = "film")]
+    #[error("a GIF has from 1 to {MOST_FRAMES} frames")]
+    FrameCount,
+    #[cfg(feature = "film")]
+    #[error("the step between frames must be at least one generation")]
+    NoStep,
+    #[cfg(feature = "film")]
+    #[error("a GIF may have {} million pixels in all: choose fewer or smaller frames", film::MOST_PIXELS >> 20)]
+    TooLong,
+    #[cfg(feature = "film")]
+    #[error("the GIF was cancelled")]
+    Stopped,
+    #[cfg(feature = "film")]
+    #[error("cannot encode the GIF: {0}")]
+    Gif(#[from] gif::EncodingError),
+    #[cfg(feature = "film")]
+    #[error(transparent)]
+    Engine(#[from] lidka_engines::EngineError),
+    #[cfg(feature = "film")]
+    #[error(transparent)]
+    Analysis(#[from] lidka_analysis::Error),
 }

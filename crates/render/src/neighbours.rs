@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 
 use crate::lattice::Lattice;
 use crate::sample::sample;
+use crate::step::OneCell;
 
 /// Past this many looks at a neighbour in one frame, plain states are shown instead.
 const MOST_LOOKS: usize = 40_000_000;
@@ -23,11 +24,20 @@ pub struct Outlook {
 
 /// What is about to happen to `cell`, or `None` if it lies outside the world's grid.
 pub fn outlook(world: &World, cell: &BigPoint) -> Option<Outlook> {
-    let lattice = Lattice { first: cell.clone(), columns: 1, rows: 1, ..crate::Camera::new(1, 1, 1.0).lattice() };
+    let lattice = Lattice {
+        first: cell.clone(),
+        columns: 1,
+        rows: 1,
+        ..crate::Camera::new(1, 1, 1.0).lattice()
+    };
     let around = Surroundings::new(world, &lattice);
     around.on_grid(0, 0).then(|| Outlook {
         state: around.state(0, 0),
-        neighbours: around.offsets.iter().filter(|&&offset| world.rule.is_alive(around.beside(0, 0, offset))).count() as u32,
+        neighbours: around
+            .offsets
+            .iter()
+            .filter(|&&offset| world.rule.is_alive(around.beside(0, 0, offset)))
+            .count() as u32,
         next: around.next_state(0, 0),
     })
 }
@@ -48,7 +58,11 @@ pub(crate) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     /// `None` if the lattice shows no single cells, or the rule's range makes them too slow to
     /// count, or with `foretelling` to step.
-    pub fn if_affordable(world: &'a World, lattice: &'a Lattice, foretelling: bool) -> Option<Self> {
+    pub fn if_affordable(
+        world: &'a World,
+        lattice: &'a Lattice,
+        foretelling: bool,
+    ) -> Option<Self> {
         let cost = world.rule.neighbours().len() * if foretelling { COST_OF_ASKING } else { 1 };
         (lattice.level == 0 && lattice.columns * lattice.rows <= MOST_LOOKS / cost.max(1))
             .then(|| Self::new(world, lattice))
@@ -74,7 +88,9 @@ impl<'a> Surroundings<'a> {
         let Topology::Bounded(grid) = self.world.rule.topology() else { return };
         let (corner, margin) = (grid.corner(), self.margin as i64);
         let [left, top, right, bottom] = self.grid;
-        let near = |start: i64, end: i64, samples: usize| (start.max(0) - margin)..(end.min(samples as i64) + margin);
+        let near = |start: i64, end: i64, samples: usize| {
+            (start.max(0) - margin)..(end.min(samples as i64) + margin)
+        };
         let columns = near(left, right, self.lattice.columns);
         let first = &self.lattice.first - &BigPoint::new(corner.0, corner.1);
         for row in near(top, bottom, self.lattice.rows) {
@@ -82,8 +98,11 @@ impl<'a> Surroundings<'a> {
             for column in columns.clone().filter(|column| !inside.contains(column)) {
                 let place = (&first.x + column).to_i64().zip((&first.y + row).to_i64());
                 let seen = place.and_then(|(x, y)| grid.resolve(x, y));
-                let state = seen.map_or(0, |(x, y)| self.world.pattern.get(&BigPoint::new(x + corner.0, y + corner.1)));
-                self.states[(row + margin) as usize * self.stride + (column + margin) as usize] = state;
+                let state = seen.map_or(0, |(x, y)| {
+                    self.world.pattern.get(&BigPoint::new(x + corner.0, y + corner.1))
+                });
+                self.states[(row + margin) as usize * self.stride + (column + margin) as usize] =
+                    state;
             }
         }
     }
@@ -107,7 +126,8 @@ impl<'a> Surroundings<'a> {
     }
 
     fn index(&self, column: usize, row: usize, (dx, dy): (i32, i32)) -> usize {
-        let at = |place: usize, offset: i32| (place + self.margin).wrapping_add_signed(offset as isize);
+        let at =
+            |place: usize, offset: i32| (place + self.margin).wrapping_add_signed(offset as isize);
         at(row, dy) * self.stride + at(column, dx)
     }
 
@@ -125,7 +145,8 @@ impl<'a> Surroundings<'a> {
         let alive = if rule.states() == 2 {
             &self.states
         } else {
-            let is_alive: [u8; 256] = std::array::from_fn(|state| rule.is_alive(state as u8).into());
+            let is_alive: [u8; 256] =
+                std::array::from_fn(|state| rule.is_alive(state as u8).into());
             as_bits = self.states.iter().map(|&state| is_alive[usize::from(state)]).collect();
             &as_bits
         };

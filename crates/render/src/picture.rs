@@ -58,7 +58,11 @@ impl Picture {
         }
     }
 
-    pub(crate) fn camera(&self, region: &BigRect, longest_usual_side: f64) -> Result<Camera, Error> {
+    pub(crate) fn camera(
+        &self,
+        region: &BigRect,
+        longest_usual_side: f64,
+    ) -> Result<Camera, Error> {
         if self.cell_size.is_some_and(|size| !(size.is_normal() && size > 0.0 && size <= 256.0)) {
             return Err(Error::CellSize);
         }
@@ -90,5 +94,10 @@ impl Picture {
 
 /// `rect` with `margin` more cells on each side.
 pub(crate) fn widened(rect: &BigRect, margin: u32) -> BigRect {
-    BigRect::new(&rect.x - margin, &rect.y - margin, &rect.width + 2 * margin, &rect.height + 2 * margin)
+    BigRect::new(
+        &rect.x - margin,
+        &rect.y - margin,
+        &rect.width + 2 * margin,
+        &rect.height + 2 * margin,
+    )
 }

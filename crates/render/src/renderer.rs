@@ -34,7 +34,9 @@ impl Renderer {
         let (layers, digits) = self.layers(world, &lattice, &inks, look);
         let lines = grid::line_colours(&lattice, &inks).filter(|_| look.grid);
         let mut shapes = match lines {
-            Some(colours) if !lattice.hexagonal => grid::lines(&lattice, grid::span(&world.rule, &lattice), colours),
+            Some(colours) if !lattice.hexagonal => {
+                grid::lines(&lattice, grid::span(&world.rule, &lattice), colours)
+            }
             _ => Vec::new(),
         };
         shapes.extend(grid::edges(&world.rule, &lattice, &inks).into_iter().chain(digits));
@@ -44,7 +46,13 @@ impl Renderer {
     }
 
     /// The layers, with one value a sample, and the numbers to write on them.
-    pub(crate) fn layers(&mut self, world: &World, lattice: &Lattice, inks: &Inks, look: &Look) -> (Vec<Layer>, Vec<Shape>) {
+    pub(crate) fn layers(
+        &mut self,
+        world: &World,
+        lattice: &Lattice,
+        inks: &Inks,
+        look: &Look,
+    ) -> (Vec<Layer>, Vec<Shape>) {
         let earlier_ages = self.ages.take();
         let mut cells = plain_layer(world, lattice, inks);
         let around = |foretelling| Surroundings::if_affordable(world, lattice, foretelling);
@@ -78,7 +86,8 @@ impl Renderer {
 fn plain_layer(world: &World, lattice: &Lattice, inks: &Inks) -> Layer {
     let mut values = sample(&world.pattern, lattice);
     if lattice.level > 0 {
-        let shade = |value| if value == 0 { CLEAR } else { faded(inks.live, density_opacity(value)) };
+        let shade =
+            |value| if value == 0 { CLEAR } else { faded(inks.live, density_opacity(value)) };
         return Layer { values, palette: (0..=FULL_DENSITY).map(shade).collect() };
     }
     // Painters index the palette by value, so it must hold even if the pattern is not the rule's.
@@ -105,7 +114,12 @@ fn colour_by_neighbours(cells: &mut Layer, around: &Surroundings, inks: &Inks) {
 }
 
 /// A layer of the cells about to be born or to die, and each cell's count where there is room.
-fn coming_changes(world: &World, around: &Surroundings, lattice: &Lattice, inks: &Inks) -> (Layer, Vec<Shape>) {
+fn coming_changes(
+    world: &World,
+    around: &Surroundings,
+    lattice: &Lattice,
+    inks: &Inks,
+) -> (Layer, Vec<Shape>) {
     let (born, dying) = (1, 2);
     let mut values = vec![0; lattice.columns * lattice.rows];
     let (mut on_empty, mut on_cells) = (Vec::new(), Vec::new());
@@ -115,18 +129,20 @@ fn coming_changes(world: &World, around: &Surroundings, lattice: &Lattice, inks:
         if (count, state) == (0, 0) || !around.on_grid(column, row) {
             continue;
         }
-        values[index] = match [state, around.next_state(column, row)].map(|state| world.rule.is_alive(state)) {
-            [false, true] => born,
-            [true, false] => dying,
-            _ => 0,
-        };
+        values[index] =
+            match [state, around.next_state(column, row)].map(|state| world.rule.is_alive(state)) {
+                [false, true] => born,
+                [true, false] => dying,
+                _ => 0,
+            };
         if lattice.scale >= SMALLEST_NUMBERED_CELL {
             let [x, y] = lattice.pixel([column as f64 + 0.5, row as f64 + 0.5]);
             let points = if state == 0 { &mut on_empty } else { &mut on_cells };
             points.push([x.round() as i32, y.round() as i32, count.into()]);
         }
     }
-    let size = (lattice.scale * if around.neighbourhood_size() > 9 { 0.4 } else { 0.56 }).round() as f32;
+    let size =
+        (lattice.scale * if around.neighbourhood_size() > 9 { 0.4 } else { 0.56 }).round() as f32;
     let digits = [(inks.shade(0.68), on_empty), (inks.background, on_cells)]
         .into_iter()
         .filter(|(_, points)| !points.is_empty())

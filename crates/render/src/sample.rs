@@ -34,7 +34,11 @@ pub(crate) fn sample(pattern: &Pattern, lattice: &Lattice) -> Vec<u8> {
         let half = BigInt::from(1) << (lattice.level.min(root.level())) >> 1;
         let place = |origin: &BigInt, first| ((origin + &half) >> lattice.level) - first;
         let origin = pattern.origin();
-        canvas.draw_far(root, place(&origin.x, &lattice.first.x), place(&origin.y, &lattice.first.y));
+        canvas.draw_far(
+            root,
+            place(&origin.x, &lattice.first.x),
+            place(&origin.y, &lattice.first.y),
+        );
     }
     canvas.values
 }
@@ -55,7 +59,8 @@ impl Canvas {
         while let Some((node, x, y)) = pending.pop() {
             let span = node.level().saturating_sub(self.level);
             let side = BigInt::from(1) << span;
-            let touches = |start: &BigInt, end: i64| *start < end.into() && (start + &side).is_positive();
+            let touches =
+                |start: &BigInt, end: i64| *start < end.into() && (start + &side).is_positive();
             if !(touches(&x, self.columns) && touches(&y, self.rows)) {
                 continue;
             }
@@ -128,7 +133,9 @@ impl Canvas {
             }
             1 => self.put_bands(x, y, &plane, densities_of_twos),
             2 => self.put_bands(x, y, &plane, densities_of_fours),
-            3 => self.put_bands(x, y, &plane, |band: &[u32; 8]| counts_of_eights(band).to_le_bytes()),
+            3 => {
+                self.put_bands(x, y, &plane, |band: &[u32; 8]| counts_of_eights(band).to_le_bytes())
+            }
             _ => self.put_bands(x, y, &plane, densities_of_sixteens),
         }
     }
@@ -189,17 +196,21 @@ const PAIR_DENSITIES: [u32; 256] = {
 fn densities_of_twos(band: &[u32; 2]) -> [u8; 16] {
     let [upper, lower] = band.map(u32::to_le_bytes);
     let mut samples = [0; 16];
-    for (four, (upper, lower)) in samples.as_chunks_mut().0.iter_mut().zip(upper.into_iter().zip(lower)) {
-        *four = (PAIR_DENSITIES[usize::from(upper)] + PAIR_DENSITIES[usize::from(lower)]).to_le_bytes();
+    for (four, (upper, lower)) in
+        samples.as_chunks_mut().0.iter_mut().zip(upper.into_iter().zip(lower))
+    {
+        *four =
+            (PAIR_DENSITIES[usize::from(upper)] + PAIR_DENSITIES[usize::from(lower)]).to_le_bytes();
     }
     samples
 }
 
 #[inline]
 fn densities_of_fours(band: &[u32; 4]) -> [u8; 8] {
-    let (even, odd) = band.iter().map(|&row| counts_of_nibbles(row)).fold((0, 0), |(even, odd), counts| {
-        (even + (counts & LOW_NIBBLES), odd + (counts >> 4 & LOW_NIBBLES))
-    });
+    let (even, odd) =
+        band.iter().map(|&row| counts_of_nibbles(row)).fold((0, 0), |(even, odd), counts| {
+            (even + (counts & LOW_NIBBLES), odd + (counts >> 4 & LOW_NIBBLES))
+        });
     let spread = |bytes: u32| {
         let halves = (u64::from(bytes) << 16 | u64::from(bytes)) & 0x0000_ffff_0000_ffff;
         (halves << 8 | halves) & 0x00ff_00ff_00ff_00ff
@@ -216,7 +227,8 @@ fn counts_of_eights(band: &[u32]) -> u32 {
 
 #[inline]
 fn densities_of_sixteens(band: &[u32; 16]) -> [u8; 2] {
-    let [a, b, c, d] = (counts_of_eights(&band[..8]) + counts_of_eights(&band[8..])).to_le_bytes().map(u16::from);
+    let [a, b, c, d] =
+        (counts_of_eights(&band[..8]) + counts_of_eights(&band[8..])).to_le_bytes().map(u16::from);
     [a + b, c + d].map(|count| count.div_ceil(256 / u16::from(FULL_DENSITY)) as u8)
 }
 

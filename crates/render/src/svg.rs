@@ -15,11 +15,13 @@ pub fn svg(world: &World, picture: &Picture) -> Result<Vec<u8>, Error> {
     let lattice = picture.still_camera(world)?.lattice();
     let inks = Inks::new(&world.rule, &picture.look);
     let (layers, digits) = Renderer::default().layers(world, &lattice, &inks, &picture.look);
-    let lines = grid::line_colours(&lattice, &inks).filter(|_| picture.look.grid && !lattice.hexagonal);
+    let lines =
+        grid::line_colours(&lattice, &inks).filter(|_| picture.look.grid && !lattice.hexagonal);
     let span = grid::span(&world.rule, &lattice);
     let lines = lines.map(|[colour, _]| grid::lines(&lattice, span, [colour; 2]));
     let shapes = lines.into_iter().flatten().chain(digits).collect();
-    let drawing = Drawing { background: inks.background, cells: &merged(layers), lattice: &lattice, shapes };
+    let drawing =
+        Drawing { background: inks.background, cells: &merged(layers), lattice: &lattice, shapes };
     Ok(drawing.to_string().into_bytes())
 }
 
@@ -35,7 +37,10 @@ impl fmt::Display for Drawing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = self.lattice.size;
         let edges = if self.lattice.hexagonal { "auto" } else { "crispEdges" };
-        write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
+        write!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#
+        )?;
         writeln!(out, r#"viewBox="0 0 {width} {height}" shape-rendering="{edges}">"#)?;
         writeln!(out, r#"<rect width="{width}" height="{height}" {}/>"#, Fill(self.background))?;
         for (path, &colour) in self.paths()?.iter().zip(&self.cells.palette) {
@@ -64,8 +69,10 @@ impl Drawing<'_> {
                     }
                     path.push('z');
                 } else if run[0] != 0 {
-                    let [[left, top], _, [right, bottom], _] = lattice.corners([column, row, end, row + 1.0]);
-                    let [left, top, width, height] = [left, top, right - left, bottom - top].map(|length| length as i32);
+                    let [[left, top], _, [right, bottom], _] =
+                        lattice.corners([column, row, end, row + 1.0]);
+                    let [left, top, width, height] =
+                        [left, top, right - left, bottom - top].map(|length| length as i32);
                     write!(path, "M{left} {top}h{width}v{height}h-{width}z")?;
                 }
                 column = end;
@@ -86,7 +93,9 @@ fn write_shape(out: &mut fmt::Formatter<'_>, shape: &Shape) -> fmt::Result {
         Shape::Digits { colour, size, points } => {
             write!(out, r#"<g {} font-family="sans-serif" font-size="{size}" "#, Fill(*colour))?;
             write!(out, r#"text-anchor="middle" dominant-baseline="central">"#)?;
-            points.iter().try_for_each(|[x, y, count]| write!(out, r#"<text x="{x}" y="{y}">{count}</text>"#))?;
+            points.iter().try_for_each(|[x, y, count]| {
+                write!(out, r#"<text x="{x}" y="{y}">{count}</text>"#)
+            })?;
             writeln!(out, "</g>")
         }
         // Marks belong to the editor, not to pictures.

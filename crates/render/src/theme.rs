@@ -80,11 +80,9 @@ pub fn legend(rule: &Rule, look: &Look) -> Vec<(String, Rgba)> {
         Colouring::Neighbours => {
             (0..).zip(inks.neighbours).map(|(count, colour)| (format!("{count}"), colour)).collect()
         }
-        Colouring::Teaching => named(&[
-            ("Survives", inks.live),
-            ("Dies", inks.death),
-            ("Is born", inks.being_born()),
-        ]),
+        Colouring::Teaching => {
+            named(&[("Survives", inks.live), ("Dies", inks.death), ("Is born", inks.being_born())])
+        }
         Colouring::States if look.theme == Theme::Age && rule.states() == 2 => named(&[
             ("Young", inks.ages[0]),
             ("Old", inks.ages[inks.ages.len() - 1]),
@@ -150,9 +148,18 @@ impl Inks {
             .collect();
         // Two and three neighbours, on which Life's cells survive, get the calmest colours.
         let neighbours = match (safe, dark) {
-            (true, _) => [0x999999, 0x0072b2, 0x56b4e9, 0x009e73, 0xf0e442, 0xe69f00, 0xd55e00, 0xcc79a7, 0x7a3f68],
-            (_, true) => [0x8f7bff, 0x4f9dff, 0x3ddbb0, 0xa6e552, 0xffd24a, 0xff9b42, 0xff6259, 0xff5ca8, 0xf3d9ff],
-            (_, false) => [0x6a4fe0, 0x1f72e0, 0x0b8f74, 0x69a812, 0xdfa400, 0xe87413, 0xd93636, 0xc9267d, 0x5a1e66],
+            (true, _) => [
+                0x999999, 0x0072b2, 0x56b4e9, 0x009e73, 0xf0e442, 0xe69f00, 0xd55e00, 0xcc79a7,
+                0x7a3f68,
+            ],
+            (_, true) => [
+                0x8f7bff, 0x4f9dff, 0x3ddbb0, 0xa6e552, 0xffd24a, 0xff9b42, 0xff6259, 0xff5ca8,
+                0xf3d9ff,
+            ],
+            (_, false) => [
+                0x6a4fe0, 0x1f72e0, 0x0b8f74, 0x69a812, 0xdfa400, 0xe87413, 0xd93636, 0xc9267d,
+                0x5a1e66,
+            ],
         };
         Self {
             background,

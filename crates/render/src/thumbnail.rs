@@ -39,7 +39,8 @@ pub fn thumbnail(world: &World, size: u32) -> Thumbnail {
     }
     let mut coverage = magnify::to_squares(&samples, &lattice);
     if lattice.scale >= SMALLEST_SPACED_CELL {
-        let is_gap = |axis, pixel: usize| (pixel as f64 - lattice.offset[axis]) % lattice.scale == 0.0;
+        let is_gap =
+            |axis, pixel: usize| (pixel as f64 - lattice.offset[axis]) % lattice.scale == 0.0;
         for (y, row) in coverage.chunks_mut(size as usize).enumerate() {
             (0..row.len()).filter(|&x| is_gap(0, x) || is_gap(1, y)).for_each(|x| row[x] = 0);
         }

@@ -1,0 +1,172 @@
+//! Which generations and cells a GIF shows, so that it loops and follows what moves.
+
+use lidka_analysis::Kind;
+use lidka_engines::{Options, Stop, new_engine};
+use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint, World};
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::camera::to_f64;
+use crate::picture::widened;
+use crate::{Error, Film, MOST_FRAMES, Picture};
+
+/// The frames of a pattern that does not repeat.
+const USUAL_FRAMES: u32 = 100;
+/// A longer period is shown in longer steps, if it divides.
+const LONGEST_USUAL_LOOP: u64 = 400;
+/// Larger patterns are filmed as they are, since identifying them would take longer than that.
+const LARGEST_IDENTIFIED: u32 = 100_000;
+/// Cells around a gun or a puffer, in which to see what it sends out.
+const ROOM_FOR_OUTPUT: u32 = 10;
+/// How many periods a gun's stream may take to fill the picture.
+const MOST_WARMING_PERIODS: u32 = 64;
+
+pub(crate) struct Storyboard {
+    first: World,
+    step: BigUint,
+    pub frames: u32,
+    /// The cells shown in the first frame.
+    pub region: BigRect,
+    /// Whether the frame after the last would be the first again.
+    pub closes: bool,
+    /// The view moves by `travel` cells in `period` generations.
+    travel: BigPoint,
+    period: u64,
+}
+
+impl Storyboard {
+    pub fn plan(world: &World, picture: &Picture, film: &Film, stop: &Stop) -> Result<Self, Error> {
+        if film.frames.is_some_and(|frames| !(1..=MOST_FRAMES).contains(&frames)) {
+            return Err(Error::FrameCount);
+        }
+        if film.step.as_ref().is_some_and(Zero::is_zero) {
+            return Err(Error::NoStep);
+        }
+        let is_small = world.pattern.population() <= LARGEST_IDENTIFIED.into();
+        let identity = is_small.then(|| lidka_analysis::identify(world, stop)).transpose()?;
+        let kind = identity.as_ref().map(|identity| identity.kind);
+        let period = identity
+            .as_ref()
+            .filter(|_| !matches!(kind, Some(Kind::Dies | Kind::Settles)))
+            .and_then(|identity| identity.period);
+        let moves = matches!(kind, Some(Kind::Spaceship | Kind::Puffer));
+        let (dx, dy) = identity
+            .as_ref()
+            .and_then(|identity| identity.displacement)
+            .filter(|_| moves)
+            .unwrap_or((0, 0));
+
+        let step = film.step.clone().unwrap_or_else(|| match (film.frames, period) {
+            (None, Some(period)) => usual_step(period).into(),
+            _ => 1u8.into(),
+        });
+        let lap = period.and_then(|period| (period / BigUint::from(period).gcd(&step)).to_u32());
+        let usual_frames = match (lap, identity.and_then(|identity| identity.generation)) {
+            (Some(lap @ ..=MOST_FRAMES), _) => lap,
+            (_, Some(end)) if end >= world.generation => {
+                let to_the_end = ((end - &world.generation).div_ceil(&step) + 1u8).to_u32();
+                to_the_end
+                    .filter(|&frames| u64::from(frames) <= LONGEST_USUAL_LOOP)
+                    .unwrap_or(USUAL_FRAMES)
+            }
+            _ => USUAL_FRAMES,
+        };
+        let frames = film.frames.unwrap_or(usual_frames);
+        let mut story = Self {
+            first: world.clone(),
+            step,
+            frames,
+            region: picture.region(&world.rule, None),
+            closes: lap.is_some_and(|lap| frames % lap == 0),
+            travel: BigPoint::new(dx, dy),
+            period: period.unwrap_or(1),
+        };
+        let mut bounds = story.bounds(stop)?;
+        if matches!(kind, Some(Kind::Gun | Kind::Puffer)) && film.frames.is_none() {
+            bounds = bounds.map(|bounds| widened(&bounds, ROOM_FOR_OUTPUT));
+            story.region = picture.region(&world.rule, bounds);
+            story.warm_up(stop)?;
+        } else {
+            story.region = picture.region(&world.rule, bounds);
+        }
+        Ok(story)
+    }
+
+    /// Shows each of the first `frames` worlds to `show`, with its index.
+    pub fn play(
+        &self,
+        frames: u32,
+        stop: &Stop,
+        show: impl FnMut(u32, &World) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        play(&self.first, &self.step, frames, stop, show)
+    }
+
+    /// How far the view has moved by a frame: whole cells, and the fractions left over.
+    pub fn drift_at(&self, frame: u32) -> (BigPoint, [f64; 2]) {
+        let generations = BigInt::from(&self.step * frame);
+        let along = |travel: &BigInt| (travel * &generations).div_mod_floor(&self.period.into());
+        let ((x, x_rest), (y, y_rest)) = (along(&self.travel.x), along(&self.travel.y));
+        (BigPoint { x, y }, [x_rest, y_rest].map(|rest| to_f64(&rest) / self.period as f64))
+    }
+
+    /// The cells that any frame has, as seen by the moving view.
+    fn bounds(&self, stop: &Stop) -> Result<Option<BigRect>, Error> {
+        let mut all: Option<BigRect> = None;
+        self.play(self.frames, stop, |index, world| {
+            let seen =
+                world.pattern.bounds().map(|bounds| bounds.shifted(&-&self.drift_at(index).0));
+            all = all.take().into_iter().chain(seen).reduce(|all, seen| all.union(&seen));
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Starts from the first period after which the picture repeats: when a gun's stream or a
+    /// puffer's exhaust has reached the edge.
+    fn warm_up(&mut self, stop: &Stop) -> Result<(), Error> {
+        let mut laps: Vec<(World, BigRect)> = Vec::new();
+        play(&self.first, &self.period.into(), MOST_WARMING_PERIODS, stop, |_, world| {
+            let region =
+                laps.last().map_or(self.region.clone(), |(_, region)| region.shifted(&self.travel));
+            laps.push((world.clone(), region));
+            Ok(())
+        })?;
+        // What is just outside decides the frames in between.
+        let seen = |(world, region): &(World, BigRect)| {
+            world.pattern.clipped(&widened(region, ROOM_FOR_OUTPUT)).shifted(&-&region.top_left())
+        };
+        match laps.windows(2).find(|pair| seen(&pair[0]) == seen(&pair[1])) {
+            Some(pair) => (self.first, self.region) = pair[0].clone(),
+            None => self.closes = false,
+        }
+        Ok(())
+    }
+}
+
+/// The step that divides `period` into the most frames that are not too many.
+fn usual_step(period: u64) -> u64 {
+    let frames = (1..=LONGEST_USUAL_LOOP.min(period)).rev().find(|frames| period % frames == 0);
+    frames
+        .filter(|&frames| frames * 8 > LONGEST_USUAL_LOOP.min(period))
+        .map_or(1, |frames| period / frames)
+}
+
+fn play(
+    first: &World,
+    step: &BigUint,
+    frames: u32,
+    stop: &Stop,
+    mut show: impl FnMut(u32, &World) -> Result<(), Error>,
+) -> Result<(), Error> {
+    show(0, first)?;
+    let mut engine = new_engine(&Options::default())?;
+    engine.load(first)?;
+    for index in 1..frames {
+        if stop.requested() || engine.advance(step, stop)? != *step {
+            return Err(Error::Stopped);
+        }
+        show(index, &engine.snapshot()?)?;
+    }
+    Ok(())
+}
