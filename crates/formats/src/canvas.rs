@@ -1,0 +1,70 @@
+//! Collecting a file's cells, within the limits.
+
+use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PatternBuilder};
+
+use crate::number::grouped;
+use crate::{Error, Result, limits};
+
+#[derive(Default)]
+pub(crate) struct Canvas {
+    builder: PatternBuilder,
+    /// Every bit that some state has used.
+    state_bits: u8,
+}
+
+impl Canvas {
+    pub fn check_reach(x: i64, y: i64) -> Result<()> {
+        if x.unsigned_abs().max(y.unsigned_abs()) > limits::SPAN.unsigned_abs() {
+            let limit = grouped(&limits::SPAN);
+            return Err(Error::too_large(format!(
+                "the cells lie too far out: the limit is {limit}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Sets `length` cells from (x, y) rightward. A run of state 0 only has its reach checked.
+    #[inline]
+    pub fn add_run(&mut self, x: i64, y: i64, length: i64, state: u8) -> Result<()> {
+        Self::check_reach(x.saturating_add(length - 1), y)?;
+        if state != 0 {
+            self.state_bits |= state;
+            self.check_room(usize::try_from(length).unwrap_or(usize::MAX) / LEAF_SIDE)?;
+            self.builder.set_run(x, y, length.unsigned_abs(), state);
+        }
+        self.check_room(self.builder.leaf_count())
+    }
+
+    /// Sets the cell (x + i, y) to state 1 for each bit i of `word`.
+    #[inline]
+    pub fn add_word(&mut self, x: i64, y: i64, word: u32) -> Result<()> {
+        self.builder.set_bits(x, y, word);
+        self.check_room(self.builder.leaf_count())
+    }
+
+    pub fn finish(self) -> Pattern {
+        self.builder.build(&BigPoint::ZERO)
+    }
+
+    #[inline]
+    fn check_room(&self, tiles: usize) -> Result<()> {
+        if tiles.saturating_mul(planes(self.state_bits)) > limits::TILES {
+            return Err(too_many_tiles());
+        }
+        Ok(())
+    }
+}
+
+/// The bit-planes that states up to this one need.
+pub(crate) fn planes(state: u8) -> usize {
+    (state | 1).ilog2() as usize + 1
+}
+
+#[cold]
+pub(crate) fn too_many_tiles() -> Error {
+    let limit = grouped(&limits::TILES);
+    Error::too_large(format!(
+        "the pattern is too large for this format, whose limit is {limit} squares of 32 x 32 \
+         cells: use macrocell (.mc)"
+    ))
+}
