@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use lidka_rules::RuleError;
+
 /// The result of reading, writing or looking something up.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -24,8 +26,10 @@ pub enum ErrorKind {
     NotFound,
     /// The input is damaged, or is not what was asked for.
     Invalid,
-    /// The rule is misspelt, or its file is missing or damaged.
+    /// The rule is misspelt, or its file is damaged.
     Rule,
+    /// The rule is not built in, and no file was found for it.
+    MissingRule,
     /// One of the [`limits`](crate::limits) was passed.
     TooLarge,
     /// The format cannot hold this pattern, or is not one that lidka knows.
@@ -87,6 +91,15 @@ impl fmt::Display for Error {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl From<RuleError> for Error {
+    fn from(error: RuleError) -> Self {
+        match error {
+            RuleError::Unknown { .. } => Self::new(ErrorKind::MissingRule, error),
+            _ => Self::new(ErrorKind::Rule, error),
+        }
     }
 }
 

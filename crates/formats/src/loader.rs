@@ -163,7 +163,7 @@ impl Loader {
             (None, None, None) => files.parse(Rule::life().name())?.into(),
         };
         if let (Some(board), Topology::Open) = (self.board, rule.topology()) {
-            rule = rule.on_grid(board).map_err(|error| Error::new(ErrorKind::Rule, error))?.into();
+            rule = rule.on_grid(board)?.into();
         }
         draft.finish(rule)
     }

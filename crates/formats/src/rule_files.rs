@@ -6,7 +6,7 @@ use std::path::Path;
 use lidka_rules::{Rule, rule_file_name};
 
 use crate::archive::{Bundle, read_limited};
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, Result, limits};
 
 /// The places to look in, in order.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl RuleFiles<'_> {
                 None
             })
         });
-        failure.map_or_else(|| rule.map_err(|error| Error::new(ErrorKind::Rule, error)), Err)
+        failure.map_or_else(|| Ok(rule?), Err)
     }
 
     fn find(&self, name: &str) -> Result<Option<String>> {
@@ -48,7 +48,7 @@ impl RuleFiles<'_> {
 
 /// Reads the rule that a `.rule` file defines.
 pub fn open_rule_file(path: &Path) -> Result<Rule> {
-    Rule::from_rule_file(&read_text(path)?).map_err(|error| Error::new(ErrorKind::Rule, error))
+    Ok(Rule::from_rule_file(&read_text(path)?)?)
 }
 
 fn read_text(path: &Path) -> Result<String> {

@@ -1,0 +1,88 @@
+//! The shared options and settings, turned into what the libraries take.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use lidka_engines::{EngineChoice, Options};
+use lidka_formats::{Document, Loader};
+use lidka_rules::Rule;
+
+use crate::arguments::Shared;
+use crate::output;
+use crate::settings::{self, Settings};
+
+/// What every command is given besides its own arguments.
+pub struct Context {
+    /// The flags, over the settings file.
+    pub settings: Settings,
+    /// Where the settings file is, or would be.
+    pub settings_path: Option<PathBuf>,
+    /// Whether to print results with [`output::json`].
+    pub json: bool,
+    rule: Option<String>,
+}
+
+impl Context {
+    pub fn new(shared: &Shared) -> Result<Self> {
+        let usual = || Some(lidka_formats::config_folder()?.join("config.toml"));
+        let settings_path = shared.config.clone().or_else(usual);
+        let stored = match &settings_path {
+            Some(path) if shared.config.is_some() || path.exists() => settings::read_file(path)?,
+            _ => Settings::default(),
+        };
+        for folder in &shared.settings.rules {
+            ensure!(folder.is_dir(), "--rules: {} is not a folder", folder.display());
+        }
+        let settings = shared.settings.clone().or(stored);
+        ensure!(
+            cfg!(feature = "gpu") || settings.engine != Some(EngineChoice::Gpu),
+            "this lidka was built without the GPU engine: build it with --features gpu"
+        );
+        Ok(Self { settings, settings_path, json: shared.json, rule: shared.rule.clone() })
+    }
+
+    /// Opens a PATTERN argument, and prints any warnings about it.
+    pub fn load(&self, pattern: &str) -> Result<Document> {
+        let mut document = self.loader(Path::new(pattern).parent())?.resolve(pattern)?;
+        for warning in document.warnings.drain(..) {
+            output::note(format_args!("warning: {pattern}: {warning}"));
+        }
+        Ok(document)
+    }
+
+    /// `--rule`, or else Life: for commands that open no pattern.
+    pub fn rule(&self) -> Result<Arc<Rule>> {
+        Ok(self.loader(None)?.rule.unwrap_or_default())
+    }
+
+    pub fn engine_options(&self) -> Options {
+        let defaults = Options::default();
+        Options {
+            engine: self.settings.engine.unwrap_or(defaults.engine),
+            threads: self.settings.threads.unwrap_or(defaults.threads),
+            memory: self.settings.memory.unwrap_or(defaults.memory),
+            #[cfg(feature = "gpu")]
+            accelerator: Some(Arc::new(lidka_gpu::Gpu::default())),
+            ..defaults
+        }
+    }
+
+    /// `beside` is the pattern's folder, where the file for `--rule` may also be.
+    fn loader(&self, beside: Option<&Path>) -> Result<Loader> {
+        let mut loader = Loader { board: self.settings.board, ..Loader::installed() };
+        loader.rule_folders.splice(..0, self.settings.rules.iter().cloned());
+        if let Some(text) = &self.rule {
+            let path = Path::new(text);
+            let rule = if path.extension().is_some_and(|extension| extension == "rule") {
+                lidka_formats::open_rule_file(path)?
+            } else {
+                let mut nearby = loader.clone();
+                nearby.rule_folders.splice(..0, beside.map(PathBuf::from));
+                nearby.find_rule(text)?
+            };
+            loader.rule = Some(rule.into());
+        }
+        Ok(loader)
+    }
+}

@@ -1,0 +1,1 @@
+//! `lidka serve`.
