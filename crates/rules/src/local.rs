@@ -57,4 +57,19 @@ impl LocalRule {
         };
         Self { tables, states }
     }
+
+    /// The next state of the centre of `cells`, which are in reading order.
+    pub(crate) fn next(&self, cells: [u8; 9], odd: bool) -> u8 {
+        let index = cells.into_iter().fold(0, |index, state| index << 1 | usize::from(state == 1));
+        live_or_decay(cells[4], self.tables[usize::from(odd)].get(index), self.states)
+    }
+}
+
+/// What becomes of `state`, given whether its neighbours would let it be born or survive.
+pub(crate) fn live_or_decay(state: u8, lives: bool, states: u16) -> u8 {
+    match state {
+        0 | 1 if lives => 1,
+        0 => 0,
+        _ => ((u16::from(state) + 1) % states) as u8,
+    }
 }

@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::local::live_or_decay;
+
 /// A rule that sees a cell's state and a weighted sum of the cells around it.
 ///
 /// The sum is that of `weight(dx, dy) * state_weight(state)` over all offsets within
@@ -101,11 +103,7 @@ impl RangeRule {
     /// The state after `state`, for a step from an even generation or an `odd` one.
     pub fn next(&self, state: u8, sum: i32, odd: bool) -> u8 {
         let Sums { births, survivals } = &self.sums[usize::from(odd)];
-        let within = |intervals: &[RangeInclusive<i32>]| intervals.iter().any(|i| i.contains(&sum));
-        match state {
-            0 => within(births).into(),
-            1 if within(survivals) => 1,
-            _ => ((u16::from(state) + 1) % self.states) as u8,
-        }
+        let wanted = if state == 0 { births } else { survivals };
+        live_or_decay(state, wanted.iter().any(|interval| interval.contains(&sum)), self.states)
     }
 }

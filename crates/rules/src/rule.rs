@@ -21,6 +21,8 @@ pub struct Rule {
     transition: Transition,
     topology: Topology,
     pub(crate) looks: Looks,
+    /// Which of the 3 x 3 cells the rule is written over, as the bits of a table index.
+    pub(crate) sight: usize,
     pub(crate) source: Option<Arc<str>>,
     /// The range of a rule written in Larger than Life notation, which limits its grids.
     pub(crate) written_range: Option<u32>,
@@ -44,9 +46,14 @@ impl Rule {
             transition,
             topology: Topology::Open,
             looks,
+            sight: 0b111_111_111,
             source: None,
             written_range: None,
         }
+    }
+
+    pub(crate) fn seeing(self, sight: usize) -> Self {
+        Self { sight, ..self }
     }
 
     /// Conway's Life on the open plane.
@@ -103,6 +110,40 @@ impl Rule {
                 None => state != 0,
             },
             _ => state == 1,
+        }
+    }
+
+    /// The offsets, in reading order, of the cells that one with even x + y looks at.
+    pub fn neighbours(&self) -> Vec<(i32, i32)> {
+        let reach = self.reach().cast_signed();
+        let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
+        let looks_at = |&(dx, dy): &(i32, i32)| match &self.transition {
+            _ if (dx, dy) == (0, 0) => false,
+            Transition::Range(range) => range.weight(dx, dy) != 0,
+            _ => self.sight >> (4 - 3 * dy - dx) & 1 == 1,
+        };
+        offsets.filter(looks_at).collect()
+    }
+
+    /// The next state of one cell, given the state at each offset from it. This is for explaining
+    /// a step, not for taking one. `odd_cell` matters only under [`Tiling::Triangular`].
+    pub fn next_state(
+        &self,
+        odd_generation: bool,
+        odd_cell: bool,
+        state_at: impl Fn(i32, i32) -> u8,
+    ) -> u8 {
+        let square = || std::array::from_fn(|i| state_at(i as i32 % 3 - 1, i as i32 / 3 - 1));
+        match &self.transition {
+            Transition::Local(local) => local.next(square(), odd_generation),
+            Transition::Tree(tree) => tree.next(square()),
+            Transition::Range(range) => {
+                let flip = if range.triangular && odd_cell { -1 } else { 1 };
+                let share =
+                    |(dx, dy)| range.weight(dx, dy) * range.state_weight(state_at(dx, flip * dy));
+                let sum = self.neighbours().into_iter().chain([(0, 0)]).map(share).sum();
+                range.next(state_at(0, 0), sum, odd_generation)
+            }
         }
     }
 

@@ -59,14 +59,16 @@ impl<'a> RuleFile<'a> {
     /// The rule that the file defines, or `None` if it only gives looks.
     pub fn compile(&self) -> Result<Option<Rule>, RuleError> {
         let Some((heading, lines)) = self.section(&["@TABLE", "@TREE"]) else { return Ok(None) };
-        let (tree, tiling) = match heading.text {
+        let (tree, neighbourhood) = match heading.text {
             "@TABLE" => table::parse(self, heading, lines)?,
-            _ => (tree::parse(self, heading, lines)?, Tiling::Square),
+            _ => tree::parse(self, heading, lines)?,
         };
         if tree.next([0; 9]) != 0 {
             return Err(self.error(heading.number, "all of empty space would come alive"));
         }
-        let mut rule = Rule::new(self.name.into(), simplest_form(tree), Looks::tiled(tiling));
+        let sight = neighbourhood.ring.iter().map(|cell| 1 << (8 - cell)).sum();
+        let looks = Looks::tiled(neighbourhood.tiling);
+        let mut rule = Rule::new(self.name.into(), simplest_form(tree), looks).seeing(sight);
         rule.source = Some(self.text.into());
         Ok(Some(rule))
     }

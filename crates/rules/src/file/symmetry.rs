@@ -34,19 +34,23 @@ const SQUARE_SYMMETRIES: [(&str, Symmetry); 7] = [
     ("rotate8reflect", turns(8, true)),
 ];
 
+pub(super) const VON_NEUMANN: Neighbourhood = Neighbourhood {
+    name: "vonNeumann",
+    ring: &[1, 5, 7, 3],
+    symmetries: SQUARE_SYMMETRIES.split_at(5).0,
+    tiling: Tiling::Square,
+};
+
+pub(super) const MOORE: Neighbourhood = Neighbourhood {
+    name: "Moore",
+    ring: &[1, 2, 5, 8, 7, 6, 3, 0],
+    symmetries: &SQUARE_SYMMETRIES,
+    tiling: Tiling::Square,
+};
+
 pub(super) const NEIGHBOURHOODS: &[Neighbourhood] = &[
-    Neighbourhood {
-        name: "vonNeumann",
-        ring: &[1, 5, 7, 3],
-        symmetries: SQUARE_SYMMETRIES.split_at(5).0,
-        tiling: Tiling::Square,
-    },
-    Neighbourhood {
-        name: "Moore",
-        ring: &[1, 2, 5, 8, 7, 6, 3, 0],
-        symmetries: &SQUARE_SYMMETRIES,
-        tiling: Tiling::Square,
-    },
+    VON_NEUMANN,
+    MOORE,
     Neighbourhood {
         name: "hexagonal",
         ring: &[1, 5, 8, 7, 3, 0],

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::symmetry::{NEIGHBOURHOODS, Neighbourhood, Symmetry};
 use super::{Line, RuleFile};
 use crate::tree::{Clause, StateSet, Table};
-use crate::{RuleError, Tiling, TreeRule};
+use crate::{RuleError, TreeRule};
 
 /// After symmetries and repeated variables are spelled out.
 const MOST_CLAUSES: usize = 1_000_000;
@@ -15,7 +15,7 @@ pub(super) fn parse<'a>(
     file: &RuleFile,
     heading: Line,
     lines: impl Iterator<Item = Line<'a>>,
-) -> Result<(TreeRule, Tiling), RuleError> {
+) -> Result<(TreeRule, &'static Neighbourhood), RuleError> {
     let mut lines = lines.peekable();
     let mut settings = HashMap::default();
     while let Some(line) = lines.next_if(|line| line.text.contains(':')) {
@@ -45,7 +45,7 @@ pub(super) fn parse<'a>(
         reader.read(line.text).map_err(|message| file.error(line.number, message))?;
     }
     let too_large = || file.error(heading.number, "the table is too large to compile");
-    Ok((TreeRule::from_table(&reader.table).ok_or_else(too_large)?, neighbourhood.tiling))
+    Ok((TreeRule::from_table(&reader.table).ok_or_else(too_large)?, neighbourhood))
 }
 
 struct Variable {

@@ -1,5 +1,6 @@
 //! The `@TREE` section.
 
+use super::symmetry::{MOORE, Neighbourhood, VON_NEUMANN};
 use super::{Line, RuleFile};
 use crate::{RuleError, TreeRule};
 
@@ -10,7 +11,7 @@ pub(super) fn parse<'a>(
     file: &RuleFile,
     heading: Line,
     lines: impl Iterator<Item = Line<'a>>,
-) -> Result<TreeRule, RuleError> {
+) -> Result<(TreeRule, &'static Neighbourhood), RuleError> {
     let mut lines = lines.peekable();
     let (mut states, mut neighbours, mut nodes) = (None, None, None);
     while let Some(line) = lines.next_if(|line| line.text.contains('=')) {
@@ -45,7 +46,8 @@ pub(super) fn parse<'a>(
         let message = format!("the last node must have depth {}", neighbours + 1);
         return Err(file.error(last_line, message));
     }
-    Ok(TreeRule::from_entries(states as u16, neighbours == 8, entries))
+    let tree = TreeRule::from_entries(states as u16, neighbours == 8, entries);
+    Ok((tree, if neighbours == 8 { &MOORE } else { &VON_NEUMANN }))
 }
 
 /// Adds a node to `entries` and returns its depth. `depths` are those of the earlier nodes.

@@ -72,7 +72,9 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Rule, RuleError> {
     let reach = compiled.reach();
     let mut looks = Looks::tiled(written.neighbourhood.tiling);
     looks.fades_to_red = true;
-    let mut rule = Rule::new(written.canonical(), simplest_form(compiled), looks);
+    let seen = |cell: i32| usize::from(compiled.weight(cell % 3 - 1, cell / 3 - 1) != 0);
+    let sight = (0..9).fold(0, |sight, cell| sight << 1 | seen(cell));
+    let mut rule = Rule::new(written.canonical(), simplest_form(compiled), looks).seeing(sight);
     rule.written_range = Some(reach);
     Ok(rule)
 }

@@ -57,14 +57,14 @@ pub(super) fn parse(cursor: &mut Cursor, overlay: Option<Overlay>) -> Result<Rul
     }
     let Some(overlay) = overlay else {
         let transition = Transition::Local(LocalRule::new(table, states));
-        return Ok(Rule::new(name, transition, Looks::tiled(tiling)));
+        return Ok(Rule::new(name, transition, Looks::tiled(tiling)).seeing(cells));
     };
     if states > 2 {
         return Err(cursor.error(format!("{} needs a two-state rule", overlay.suffix())));
     }
     let name = format!("{}{}", if name == "B3/S23" { "Life" } else { &name }, overlay.suffix());
     let transition = Transition::Tree(TreeRule::overlaid(overlay, table, cells));
-    Ok(Rule::new(name, transition, Looks { tiling, ..overlay.looks() }))
+    Ok(Rule::new(name, transition, Looks { tiling, ..overlay.looks() }).seeing(cells))
 }
 
 fn state_count(cursor: &mut Cursor) -> Result<u16, RuleError> {
@@ -153,5 +153,10 @@ fn wolfram(cursor: &mut Cursor) -> Result<Written, RuleError> {
     let table = NeighbourhoodTable::from_fn(|index| {
         index & NeighbourhoodTable::CENTRE != 0 || number >> (index >> 6) & 1 == 1
     });
-    Ok(Written { name: format!("W{number}"), table, states: 2, kind: MOORE })
+    Ok(Written {
+        name: format!("W{number}"),
+        table,
+        states: 2,
+        kind: Neighbourhood { cells: 0b111_010_000, ..MOORE },
+    })
 }

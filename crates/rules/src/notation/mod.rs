@@ -19,7 +19,9 @@ pub(crate) fn parse(text: &str, end: usize) -> Result<Rule, RuleError> {
     }
     if let Some(variant) = Variant::named(cursor.rest()) {
         let transition = Transition::Tree(TreeRule::von_neumann(variant));
-        return Ok(Rule::new(variant.name().into(), transition, variant.looks()));
+        return Ok(
+            Rule::new(variant.name().into(), transition, variant.looks()).seeing(0b010_111_010)
+        );
     }
     if larger::is_attempt(cursor.rest()) {
         return larger::parse(&mut cursor);
