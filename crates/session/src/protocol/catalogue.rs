@@ -24,6 +24,8 @@ pub struct LibraryEntry {
     pub name: String,
     pub kind: String,
     pub description: String,
+    /// Such as `c/4 diagonal, period 4`.
+    pub behaviour: String,
     pub discoverer: Option<String>,
     pub thumbnail: Thumbnail,
 }
@@ -32,6 +34,7 @@ pub struct LibraryEntry {
 pub struct NamedRule {
     pub name: String,
     pub rule: String,
+    pub description: String,
 }
 
 /// A square picture of a pattern, to be tinted.

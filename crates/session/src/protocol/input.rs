@@ -48,6 +48,10 @@ pub enum Input {
         dx: f64,
         dy: f64,
     },
+    /// Restores [`Controls::camera`](super::Controls::camera).
+    SetCamera {
+        camera: String,
+    },
     /// A key pressed on the board; the same as sending its action.
     Key {
         chord: Chord,
@@ -147,6 +151,35 @@ pub enum Input {
     CancelJob {
         kind: JobKind,
     },
+}
+
+impl Input {
+    /// Whether it changes the board, which a watcher may not do.
+    pub fn edits(&self) -> bool {
+        match self {
+            Self::Action { action } => action.info().edits,
+            Self::SetSpeed { .. }
+            | Self::GoTo { .. }
+            | Self::Scrub { .. }
+            | Self::SetRule { .. }
+            | Self::RandomFill { .. }
+            | Self::Rewind { .. }
+            | Self::Paste { .. }
+            | Self::OpenText { .. }
+            | Self::OpenFile { .. }
+            | Self::OpenNamed { .. }
+            | Self::PasteNamed { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The input with a key replaced by its action; `None` if it has none.
+    pub fn resolved(self) -> Option<Self> {
+        match self {
+            Self::Key { chord } => Action::for_chord(&chord).map(Self::from),
+            other => Some(other),
+        }
+    }
 }
 
 impl From<Action> for Input {

@@ -98,6 +98,10 @@ pub struct Controls {
     pub selection: Option<String>,
     pub speed: SpeedView,
     pub zoom: String,
+    /// The centre and zoom, for `SetCamera` after a reconnection.
+    pub camera: String,
+    /// What the board's colours mean, where that needs saying.
+    pub legend: Vec<(String, [u8; 4])>,
     pub dark: bool,
     pub log_plot: bool,
     pub preview_generations: u32,

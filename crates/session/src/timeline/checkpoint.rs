@@ -1,0 +1,71 @@
+//! A world, and the memory that keeping it costs.
+
+use foldhash::HashMap;
+
+use lidka_pattern::{Content, Node, NodeId, Pattern, World};
+use num_bigint::BigUint;
+
+/// A world that the timeline can return to.
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub(crate) world: World,
+    pub(crate) bytes: usize,
+    pub(crate) is_pinned: bool,
+}
+
+impl Checkpoint {
+    /// Measures the whole pattern, so call it without holding a lock on the session.
+    pub fn new(world: World) -> Self {
+        Self { bytes: world.pattern.heap_bytes(), world, is_pinned: false }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(crate) fn generation(&self) -> &BigUint {
+        &self.world.generation
+    }
+
+    pub(crate) fn pinned(self) -> Self {
+        Self { is_pinned: true, ..self }
+    }
+
+    /// The checkpoint for an edit of this one, and the bytes that the two share. It takes time
+    /// only for what the edit changed.
+    pub(crate) fn edited(&self, world: World) -> (Self, usize) {
+        let [lost, gained] =
+            unshared_nodes(&self.world.pattern, &world.pattern).map(|nodes| nodes * NODE_BYTES);
+        let shared = self.bytes.saturating_sub(lost);
+        (Self { world, bytes: shared + gained, is_pinned: true }, shared)
+    }
+}
+
+/// With its reference counts and the allocator's header.
+const NODE_BYTES: usize = size_of::<Node>() + 32;
+
+/// How many nodes only one of the trees has. They are compared level by level, so that a shared
+/// subtree is never entered, wherever it lies.
+fn unshared_nodes(old: &Pattern, new: &Pattern) -> [usize; 2] {
+    let mut counts = [0, 0];
+    let mut front: HashMap<NodeId, (&Node, [bool; 2])> = HashMap::default();
+    for level in (0..=old.level().max(new.level())).rev() {
+        let above = std::mem::take(&mut front);
+        let mut meet = |node, side: usize| {
+            front.entry(Node::id(node)).or_insert((node, [false; 2])).1[side] = true;
+        };
+        for (side, pattern) in [old, new].into_iter().enumerate() {
+            if let Some(root) = pattern.root().filter(|root| root.level() == level) {
+                meet(root, side);
+            }
+        }
+        for (node, sides) in above.into_values().filter(|(_, sides)| sides[0] != sides[1]) {
+            let side = usize::from(sides[1]);
+            counts[side] += 1;
+            if let Content::Branch(children) = node.content() {
+                children.iter().flatten().for_each(|child| meet(child, side));
+            }
+        }
+    }
+    counts
+}
