@@ -53,7 +53,7 @@ impl Reader {
             None | Some(0x1a) => return Ok(()),
             Some(b'#') => return self.read_comment(text, line.number),
             Some(b'.' | b'*' | b'$') => (PICTURE_LEVEL, Cells::Picture(picture(text)?)),
-            Some(_) => match numbers(text)? {
+            Some(_) => match numbers(line)? {
                 [1, states @ ..] => (1, self.states(states, line.number)?),
                 [level, children @ ..] => (level, self.parent(level, children)?),
             },
@@ -198,25 +198,39 @@ fn picture(text: &str) -> Result<[u8; 8]> {
 }
 
 /// Reads a level and four node numbers or states.
-fn numbers(text: &str) -> Result<[u32; 5]> {
-    let malformed = || {
-        let text = quoted(text);
-        Error::invalid(format!(
-            "{text} is not a macrocell node, which has a level and four numbers"
-        ))
-    };
-    let mut numbers = [0; 5];
-    let mut rest = text.as_bytes();
+fn numbers(line: &Line<'_>) -> Result<[u32; 5]> {
+    // Reading from the whole text lets the last number be loaded as a word too.
+    let bytes = line.resume_at(0).rest.as_bytes();
+    let (mut numbers, mut at, mut valid) = ([0; 5], 0, true);
     for number in &mut numbers {
-        let mut digits = 0;
-        while let Some(digit @ b'0'..=b'9') = rest.get(digits).filter(|_| digits < 9) {
-            *number = *number * 10 + u32::from(digit - b'0');
-            digits += 1;
+        while let Some(b' ' | b'\t') = bytes.get(at) {
+            at += 1;
         }
-        if digits == 0 || rest.get(digits).is_some_and(|byte| !byte.is_ascii_whitespace()) {
-            return Err(malformed());
-        }
-        rest = rest[digits..].trim_ascii_start();
+        let digits;
+        (*number, digits) = leading_number(&bytes[at..]);
+        at += digits;
+        valid &= digits > 0 && bytes.get(at).is_none_or(u8::is_ascii_whitespace);
     }
-    if rest.is_empty() { Ok(numbers) } else { Err(malformed()) }
+    if !valid || at != line.text.trim_ascii_end().len() {
+        let text = quoted(line.text.trim());
+        let cause = format!("{text} is not a macrocell node, which has a level and four numbers");
+        return Err(Error::invalid(cause));
+    }
+    Ok(numbers)
+}
+
+/// The value and length of up to eight leading digits. They are converted together, since a loop
+/// would mispredict the end of nearly every number.
+#[inline]
+fn leading_number(bytes: &[u8]) -> (u32, usize) {
+    const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+    let padded = || std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
+    let word = u64::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
+    let values = word ^ (u64::from(b'0') * EVERY_BYTE);
+    let above_nine = (values.wrapping_add((0x80 - 10) * EVERY_BYTE) | values) & (0x80 * EVERY_BYTE);
+    let digits = above_nine.trailing_zeros() / 8;
+    let ones = values.unbounded_shl(64 - 8 * digits);
+    let pairs = (ones.wrapping_mul(10).wrapping_add(ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100).wrapping_add(pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32, digits as usize)
 }
