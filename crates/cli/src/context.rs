@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use lidka_engines::{EngineChoice, Options};
-use lidka_formats::{Document, Loader};
+use lidka_formats::{Document, ErrorKind, Loader, Metadata};
 use lidka_rules::Rule;
+use lidka_search::SoupId;
 
 use crate::arguments::Shared;
 use crate::output;
@@ -44,7 +45,13 @@ impl Context {
 
     /// Opens a PATTERN argument, and prints any warnings about it.
     pub fn load(&self, pattern: &str) -> Result<Document> {
-        let mut document = self.loader(Path::new(pattern).parent())?.resolve(pattern)?;
+        let loader = self.loader(Path::new(pattern).parent())?;
+        let mut document = match loader.resolve(pattern) {
+            Err(error) if error.kind() == ErrorKind::NotFound && SoupId::is_meant_by(pattern) => {
+                soup(&pattern.parse()?, &loader)?
+            }
+            opened => opened?,
+        };
         for warning in document.warnings.drain(..) {
             output::note(format_args!("warning: {pattern}: {warning}"));
         }
@@ -85,4 +92,11 @@ impl Context {
         }
         Ok(loader)
     }
+}
+
+/// A soup goes through the loader as any file would, so that `--rule` and `--board` apply.
+fn soup(id: &SoupId, loader: &Loader) -> Result<Document> {
+    let metadata = Metadata { name: Some(format!("Soup {id}")), ..Metadata::default() };
+    let rle = lidka_formats::to_rle(&Document::new(id.world(), metadata))?;
+    Ok(loader.read(rle.as_bytes())?)
 }

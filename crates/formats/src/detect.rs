@@ -159,7 +159,8 @@ fn unquoted(lines: Lines<'_>) -> Lines<'_> {
 /// Where the quoted text starts in this line, and what ends it.
 fn opening_quote(text: &str) -> Option<(usize, &'static str)> {
     const SEARCHED_BYTES: usize = 1000;
-    (0..text.len().min(SEARCHED_BYTES)).find_map(|column| {
+    let text = &text[..text.floor_char_boundary(SEARCHED_BYTES)];
+    (0..text.len()).find_map(|column| {
         let here = text.get(column..)?;
         let (rest, closing) =
             QUOTES.iter().find_map(|&(open, close)| Some((after_prefix(here, open)?, close)))?;

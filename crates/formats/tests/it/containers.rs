@@ -52,7 +52,10 @@ fn one_of_several_patterns_is_chosen_by_path() {
     let path = folder.path().join("two.zip");
     fs::write(&path, zip(&[("a.rle", "o!"), ("ships/b.rle", GLIDER_RLE)])).unwrap();
     let loader = Loader::default();
-    assert_says(loader.open(&path), "2 patterns; open one as FILE.zip/NAME: \"a.rle\", \"ships/b.rle\"");
+    assert_says(
+        loader.open(&path),
+        "2 patterns; open one as FILE.zip/NAME: \"a.rle\", \"ships/b.rle\"",
+    );
     let chosen = loader.resolve(path.join("ships/b.rle").to_str().unwrap());
     assert_eq!(chosen.unwrap().world.pattern, glider_at(0, 0));
     assert_says(loader.open(&path.join("c.rle")), "the zip has no \"c.rle\"");
@@ -61,7 +64,10 @@ fn one_of_several_patterns_is_chosen_by_path() {
 #[test]
 fn rule_files_are_looked_for_inside_then_beside_then_in_each_folder() {
     let (home, first, second) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
-    let loader = Loader { rule_folders: vec![first.path().into(), second.path().into()], ..Loader::default() };
+    let loader = Loader {
+        rule_folders: vec![first.path().into(), second.path().into()],
+        ..Loader::default()
+    };
     let path = home.path().join("sand.rle");
     fs::write(&path, SAND).unwrap();
     assert_eq!(loader.open(&path).unwrap_err().kind(), ErrorKind::MissingRule);

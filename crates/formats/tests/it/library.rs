@@ -26,7 +26,8 @@ fn search_puts_names_before_other_mentions() {
 
 #[test]
 fn every_stated_behaviour_holds() {
-    let wrong: Vec<_> = library::all().iter().filter(|entry| !behaves(entry)).map(|entry| entry.id).collect();
+    let wrong: Vec<_> =
+        library::all().iter().filter(|entry| !behaves(entry)).map(|entry| entry.id).collect();
     assert_eq!(wrong, [""; 0]);
 }
 
@@ -34,7 +35,9 @@ fn behaves(entry: &Entry) -> bool {
     let start = entry.document().world;
     match entry.behaviour {
         Behaviour::Still => recurrence(&start, 1) == Some((1, BigPoint::ZERO)),
-        Behaviour::Oscillates { period } => recurrence(&start, period) == Some((period, BigPoint::ZERO)),
+        Behaviour::Oscillates { period } => {
+            recurrence(&start, period) == Some((period, BigPoint::ZERO))
+        }
         Behaviour::Travels { period, dx, dy } => {
             recurrence(&start, period) == Some((period, BigPoint::new(dx, dy)))
         }
@@ -50,7 +53,9 @@ fn behaves(entry: &Entry) -> bool {
             let copy_at = |corner: BigPoint| start.pattern.shifted(&corner);
             let (before, now) = (start.pattern.bounds().unwrap(), later.bounds().unwrap());
             let first = copy_at(&now.top_left() - &before.top_left());
-            later == first.combine(&copy_at(&now.bottom_right() - &before.bottom_right()), Combine::Or)
+            later
+                == first
+                    .combine(&copy_at(&now.bottom_right() - &before.bottom_right()), Combine::Or)
                 && later != first
         }
         Behaviour::Settles { generation, population } => settles(&start, generation, population),
@@ -100,7 +105,8 @@ fn head_period(start: &World, period: u32, (dx, dy): (i32, i32)) -> Option<u32> 
 }
 
 fn grows(start: &World) -> bool {
-    let [first, second, third] = [3000, 6000, 9000].map(|generation| after(start, generation).population());
+    let [first, second, third] =
+        [3000, 6000, 9000].map(|generation| after(start, generation).population());
     first + 100u32 < second && second + 100u32 < third
 }
 
@@ -108,7 +114,8 @@ fn grows(start: &World) -> bool {
 fn settles(start: &World, generation: u32, population: u32) -> bool {
     // Blinkers and pulsars both divide this.
     const PERIOD: usize = 6;
-    let counts: Vec<_> = history(start, generation - 1).take(200).map(|later| later.population()).collect();
+    let counts: Vec<_> =
+        history(start, generation - 1).take(200).map(|later| later.population()).collect();
     counts[1] == population.into()
         && counts[0] != counts[PERIOD]
         && counts[1..].iter().zip(&counts[1 + PERIOD..]).all(|(count, later)| count == later)

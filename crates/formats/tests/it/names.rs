@@ -66,11 +66,14 @@ proptest! {
 
 #[test]
 fn numbers_have_many_spellings() {
-    for text in ["1000000", "1,000,000", "1_000_000", "1 000 000", "1e6", "1E+6", "0.10e7", "10^6"] {
+    for text in ["1000000", "1,000,000", "1_000_000", "1 000 000", "1e6", "1E+6", "0.10e7", "10^6"]
+    {
         assert_eq!(parse(text), Ok(1_000_000u32.into()), "{text}");
     }
     assert_eq!(parse("2^100"), Ok(BigUint::from(1u8) << 100));
-    for text in ["", "-1", "+", "1.5", "1.000", "1,5", "1,00,000", "1.25e1", "1e-3", "e5", "2^", "0x10"] {
+    for text in
+        ["", "-1", "+", "1.5", "1.000", "1,5", "1,00,000", "1.25e1", "1e-3", "e5", "2^", "0x10"]
+    {
         assert_says(parse(text), "is not a whole number");
     }
     for text in ["1e10000", "2^99999999999", "9^999999999"] {

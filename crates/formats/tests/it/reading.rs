@@ -67,13 +67,18 @@ fn a_bounded_grid_centres_what_fits_and_clips_the_rest() {
 #[test]
 fn a_loader_replaces_or_supplies_the_rule_and_grid() {
     let rule = |text| Some(Loader::default().find_rule(text).unwrap().into());
-    let rule_of = |loader: &Loader, text: &str| loader.read(text.as_bytes()).unwrap().world.rule.to_string();
+    let rule_of =
+        |loader: &Loader, text: &str| loader.read(text.as_bytes()).unwrap().world.rule.to_string();
     let replacing = Loader { rule: rule("B2/S"), ..Loader::default() };
     assert_eq!(rule_of(&replacing, "x = 1, y = 1, rule = Unheard:T4,4\no!"), "B2/S");
     let supplying = Loader { fallback_rule: rule("B2/S"), ..Loader::default() };
     assert_eq!(rule_of(&supplying, "o!"), "B2/S");
     assert_eq!(rule_of(&supplying, "x = 1, y = 1, rule = B3/S23\no!"), "B3/S23");
-    let board = Loader { board: rule("B3/S23:P50,40").map(|rule: std::sync::Arc<lidka_rules::Rule>| *rule.topology()), ..Loader::default() };
+    let board = Loader {
+        board: rule("B3/S23:P50,40")
+            .map(|rule: std::sync::Arc<lidka_rules::Rule>| *rule.topology()),
+        ..Loader::default()
+    };
     assert_eq!(rule_of(&board, "o!"), "B3/S23:P50,40");
     assert_eq!(rule_of(&board, "x = 1, y = 1, rule = B3/S23:T4,4\no!"), "B3/S23:T4,4");
     assert_eq!(board.resolve_name("glider").unwrap().world.pattern, glider_at(-1, -1));
@@ -124,7 +129,10 @@ fn life_106_lists_cells_in_any_order() {
 fn macrocell_roots_are_centred_one_row_down() {
     let read = document("[M2] (x)\n#R B36/S23\n#G 12\n#N G\n.*$..*$***$\n4 0 0 0 1\n");
     assert_eq!(read.world.pattern, glider_at(0, 1));
-    assert_eq!((read.world.generation, read.world.rule.to_string()), (12u8.into(), "B36/S23".into()));
+    assert_eq!(
+        (read.world.generation, read.world.rule.to_string()),
+        (12u8.into(), "B36/S23".into())
+    );
     assert_eq!(read.metadata.name.as_deref(), Some("G"));
     assert_eq!(cells("[M2]\n#R /2/4\n1 0 3 1 0\n"), [(0, 0, 3), (-1, 1, 1)]);
     assert_eq!(cells("[M2]\n1 1 0 0 0\n2 0 0 0 1\n"), [(0, 1, 1)]);
@@ -133,7 +141,8 @@ fn macrocell_roots_are_centred_one_row_down() {
 
 #[test]
 fn macrocell_is_not_expanded() {
-    let levels: String = (4..=200).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let levels: String =
+        (4..=200).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let pattern = document(format!("[M2]\n*$\n{levels}")).world.pattern;
     assert_eq!(pattern.population(), BigUint::from(4u8).pow(197));
     assert_eq!(pattern.bounds().unwrap().x, -(BigInt::from(1) << 199u32));

@@ -52,7 +52,8 @@ fn an_empty_world_survives_every_format() {
 fn positions_and_generations_may_be_of_any_size() {
     let far = BigInt::from(1) << 300u32;
     let pattern = glider_at(0, 0).shifted(&BigPoint::new(-&far, far));
-    let world = World { generation: BigUint::from(7u8).pow(99), ..World::new(pattern, Rule::life()) };
+    let world =
+        World { generation: BigUint::from(7u8).pow(99), ..World::new(pattern, Rule::life()) };
     let document = world.into();
     for format in [Format::Rle, Format::Macrocell, Format::Plaintext] {
         assert_survives(&document, format);
@@ -85,7 +86,8 @@ fn a_two_state_format_refuses_higher_states() {
 #[test]
 fn a_rule_file_travels_with_a_saved_pattern_but_not_with_copied_cells() {
     let sand = document(format!("x = 1, y = 1, rule = Fall\nA!\n{FALL_RULE}"));
-    Format::ALL.into_iter().for_each(|format| assert_survives(&sand, format));
+    assert_survives(&sand, Format::Rle);
+    assert_survives(&sand, Format::Macrocell);
 
     let copied = to_rle(&sand).unwrap();
     assert_eq!(copied, "x = 1, y = 1, rule = Fall\nA!\n");

@@ -25,7 +25,10 @@ fn the_extension_picks_the_format_and_compression() {
         assert!(fs::read(&path).unwrap().starts_with(start), "{name}");
         assert_eq!(Loader::default().open(&path).as_ref(), Ok(&glider));
     }
-    assert_says(Format::from_path(Path::new("a.txt")), "a.txt: no format has the extension \"txt\"");
+    assert_says(
+        Format::from_path(Path::new("a.txt")),
+        "a.txt: no format has the extension \"txt\"",
+    );
     assert_says(Format::from_path(Path::new("a.gz")), "use rle, mc, cells");
 }
 
@@ -34,7 +37,10 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("kept.cells");
     fs::write(&path, "OOO").unwrap();
-    assert_says(save(&document("x = 1, y = 1, rule = /2/3\nB!"), &path), "kept.cells: plaintext cannot");
+    assert_says(
+        save(&document("x = 1, y = 1, rule = /2/3\nB!"), &path),
+        "kept.cells: plaintext cannot",
+    );
 
     let mut permissions = path.metadata().unwrap().permissions();
     permissions.set_readonly(true);

@@ -40,7 +40,9 @@ fn any_line_ends() {
 #[test]
 fn byte_order_marks() {
     check(|text| format!("\u{feff}{text}"));
-    check(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    check(|text| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    });
     check(|text| gzip(format!("\u{feff}{text}")));
 }
 

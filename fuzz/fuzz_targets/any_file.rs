@@ -1,0 +1,4 @@
+//! Telling formats apart; gzip, zip and images.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lidka_fuzz::check_pattern("", data));
