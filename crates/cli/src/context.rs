@@ -46,16 +46,34 @@ impl Context {
     /// Opens a PATTERN argument, and prints any warnings about it.
     pub fn load(&self, pattern: &str) -> Result<Document> {
         let loader = self.loader(Path::new(pattern).parent())?;
-        let mut document = match loader.resolve(pattern) {
+        let document = match loader.resolve(pattern) {
             Err(error) if error.kind() == ErrorKind::NotFound && SoupId::is_meant_by(pattern) => {
                 soup(&pattern.parse()?, &loader)?
             }
             opened => opened?,
         };
-        for warning in document.warnings.drain(..) {
+        for warning in &document.warnings {
             output::note(format_args!("warning: {pattern}: {warning}"));
         }
         Ok(document)
+    }
+
+    /// Starts the boards of the window or page, on PATTERN or else the `pattern` setting.
+    #[cfg(any(feature = "window", feature = "serve"))]
+    pub fn start_host(&self, pattern: Option<&str>) -> Result<lidka_host::Host> {
+        let pattern = pattern.or(self.settings.start_pattern.as_deref());
+        let path = pattern.map(PathBuf::from).filter(|path| path.is_file());
+        let pattern = pattern.filter(|&name| name != "empty" || path.is_some());
+        let document = pattern.map(|pattern| self.load(pattern)).transpose()?;
+        let settings = lidka_host::Settings {
+            cell_size: self.settings.cell_size(),
+            evolution_rate: self.settings.evolution_rate(),
+            engine: self.engine_options(),
+            loader: self.loader(path.as_deref().and_then(Path::parent))?,
+            state_folder: lidka_host::state_folder(),
+            ..lidka_host::Settings::default()
+        };
+        Ok(lidka_host::Host::start(settings, document, path))
     }
 
     /// `--rule`, or else Life: for commands that open no pattern.
