@@ -1,0 +1,71 @@
+//! Every instruction set and kind of logic must do what the rule's table says.
+
+use lidka_kernel::{Decay, Isa, Kernel, Logic, Simd, Square, Task, step_square};
+use lidka_rules::{LocalRule, NeighbourhoodTable};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+struct Step(Square);
+
+impl Task for Step {
+    type Output = Square;
+
+    #[inline(always)]
+    fn run<S: Simd, L: Logic>(self, logic: &[L; 2]) -> Square {
+        Square::from_vectors(step_square(&logic[1], self.0.vectors::<S::Rows>()))
+    }
+}
+
+fn table() -> impl Strategy<Value = NeighbourhoodTable> {
+    prop_oneof![
+        Just(NeighbourhoodTable::totalistic(0b1000, 0b1100)),
+        (0u16..512, 0u16..512)
+            .prop_map(|(births, survivals)| NeighbourhoodTable::totalistic(births, survivals)),
+        any::<[u64; 8]>()
+            .prop_map(|words| NeighbourhoodTable::from_fn(|n| words[n / 64] >> (n % 64) & 1 == 1)),
+    ]
+}
+
+fn naive_step(table: &NeighbourhoodTable, rows: &[u32; 32]) -> [u32; 32] {
+    let alive =
+        |x: i32, y: i32| (0..32).contains(&x) && rows[y.rem_euclid(32) as usize] >> x & 1 == 1;
+    let next = |x: i32, y: i32| {
+        table.get(
+            (0..9)
+                .fold(0, |index, n| index << 1 | usize::from(alive(x + n % 3 - 1, y + n / 3 - 1))),
+        )
+    };
+    std::array::from_fn(|y| (0..32).fold(0, |row, x| row | u32::from(next(x, y as i32)) << x))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_square_follows_the_table(table in table(), rows: [u32; 32]) {
+        for isa in Isa::available() {
+            let kernel = Kernel::new(&LocalRule { tables: [table; 2], states: 2 }, isa);
+            let stepped = kernel.run(Step(Square::from_rows(&rows)));
+            prop_assert_eq!(stepped.rows(), naive_step(&table, &rows), "{}", isa.name());
+        }
+    }
+}
+
+#[test]
+fn every_state_decays_as_in_generations() {
+    for states in 3..=256u16 {
+        let decay = Decay::new(states).unwrap();
+        for (state, by_logic) in (0..states).flat_map(|state| [(state, false), (state, true)]) {
+            let mut planes = Decay::split(std::array::from_fn(|bit| u32::from(state >> bit & 1)));
+            let planes = &mut planes[..decay.planes()];
+            decay.step(planes, u32::from(by_logic));
+            let next = Decay::join(planes).iter().rev().fold(0, |next, bit| next << 1 | bit);
+            let expected = match (state, by_logic) {
+                (0 | 1, true) => 1,
+                (0, false) => 0,
+                _ => (state + 1) % states,
+            };
+            assert_eq!(next, u32::from(expected), "state {state} of {states}");
+        }
+    }
+}
