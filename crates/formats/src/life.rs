@@ -78,9 +78,12 @@ impl Reader {
             ("#N", "") => self.draft.rule = Some((Rule::life().to_string(), line)),
             ("#R", rule) => self.draft.rule = Some((rule.split_whitespace().collect(), line)),
             ("#D" | "#C", _) => {
-                let comment = value.strip_prefix(' ').unwrap_or(value);
+                let comment = value.trim();
                 match comment.split_once(' ') {
-                    Some((SETTINGS_MARK, settings)) => self.draft.add_settings(settings, line)?,
+                    // Comments are written with `#D`, so none of them can pass for this.
+                    Some((SETTINGS_MARK, settings)) if key == "#C" => {
+                        self.draft.add_settings(settings, line)?
+                    }
                     Some(("Name:" | "Author:", _)) => self.draft.metadata.add_labelled(comment),
                     _ => self.draft.metadata.add_comment(value),
                 }
@@ -173,7 +176,7 @@ fn start<'a>(document: &'a Document, version: &str) -> Result<(Runs<'a>, (i64, i
     let mut out = format!("#Life {version}\n").into_bytes();
     document.metadata.write(&MARKS, &mut out);
     if world.generation != BigUint::ZERO {
-        writeln!(out, "#D {SETTINGS_MARK} Gen={}", world.generation)?;
+        writeln!(out, "#C {SETTINGS_MARK} Gen={}", world.generation)?;
     }
     if *world.rule != Rule::life() {
         writeln!(out, "#R {}", world.rule)?;

@@ -51,7 +51,8 @@ pub fn open_rule_file(path: &Path) -> Result<Rule> {
     Ok(Rule::from_rule_file(&read_text(path)?)?)
 }
 
-fn read_text(path: &Path) -> Result<String> {
+/// Reads a rule file or other small text, in UTF-8 or as its byte order mark says.
+pub fn read_text(path: &Path) -> Result<String> {
     let read = || Ok(decode(&read_limited(File::open(path)?, 0, limits::RULE_FILE_BYTES)?));
     read().map_err(|error: Error| error.in_file(path.display()))
 }

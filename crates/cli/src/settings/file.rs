@@ -15,8 +15,8 @@ pub const VERSION: i64 = 1;
 
 /// Reads a settings file. Paths in it count from its own folder.
 pub fn read_file(path: &Path) -> Result<Settings> {
-    let read = || parse(&String::from_utf8_lossy(&std::fs::read(path)?));
-    let mut settings = read().with_context(|| path.display().to_string())?;
+    let text = lidka_formats::read_text(path)?;
+    let mut settings = parse(&text).with_context(|| path.display().to_string())?;
     let folder = path.parent().unwrap_or(path);
     for rules in &mut settings.rules {
         *rules = located(rules, folder);

@@ -10,7 +10,16 @@ use crate::support::{FALL_RULE, assert_says, document, glider_at};
 
 fn metadata() -> impl Strategy<Value = Metadata> {
     let words = || prop::option::of("[A-Zé#!][a-z $#!]{0,9}[a-z]");
-    let awkward = ["", "  indented", "x = 1, y = 1", "3o$3o!", "[code]", "@RULE R", "#Life 1.06"];
+    let awkward = [
+        "",
+        "  indented",
+        "x = 1, y = 1",
+        "3o$3o!",
+        "[code]",
+        "@RULE R",
+        "#Life 1.06",
+        "lidka: Gen=9",
+    ];
     let comment = prop::sample::select(awkward.map(String::from).to_vec());
     (words(), words(), prop::collection::vec(comment, 0..4))
         .prop_map(|(name, author, comments)| Metadata { name, author, comments })
