@@ -1,0 +1,231 @@
+//! Which cells to compute, and the sharing of that work between threads.
+//!
+//! A cell can change only if one within reach of it has just changed. Each tile that has such cells
+//! is a *job*. Jobs read the sheet and write spare buffers, so they can run in any order and be
+//! interrupted at any time; only when all are done are the buffers swapped.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::rect::Rect;
+use super::sheet::{Place, Sheet};
+use crate::Stop;
+
+/// Some of a tile's cells, counted from its corner.
+pub(super) trait Region: Default + Send {
+    fn add(&mut self, area: Rect);
+    fn keep_within(&mut self, area: Rect);
+    fn bounds(&self) -> Rect;
+}
+
+/// Computes cells under one form of rule.
+pub(super) trait Stepper: Send + Sync {
+    type Region: Region;
+    /// Working space, of which each thread has its own.
+    type Scratch: Default + Send;
+
+    fn reach(&self) -> i64;
+
+    /// Writes at least the cells of `region`, which is not empty, and replaces it with those that
+    /// changed. If cancelled it may leave `region` alone and return false.
+    fn step(&self, visit: Visit, region: &mut Self::Region, scratch: &mut Self::Scratch) -> bool;
+
+    /// Adds to `woken` the cells within reach of `changed`, whose tile starts at `offset` from it.
+    fn spread(&self, changed: &Self::Region, offset: (i64, i64), woken: &mut Self::Region);
+}
+
+/// One generation of one tile.
+pub(super) struct Visit<'a> {
+    pub sheet: &'a Sheet,
+    pub place: Place,
+    /// The bounds of the region to compute.
+    pub bounds: Rect,
+    pub next: &'a mut [u8],
+    pub odd: bool,
+    pub stop: &'a Stop,
+}
+
+/// A [`Schedule`] of any stepper.
+pub(super) trait Run: Send {
+    /// Wakes the cells within reach of `area`.
+    fn wake_around(&mut self, sheet: &mut Sheet, area: Rect);
+
+    /// Works on the next generation, and says how far that got. `threads` above 1 may be used only
+    /// inside a pool.
+    fn step(&mut self, sheet: &mut Sheet, shift: Shift) -> Outcome;
+
+    fn awake_tiles(&self) -> usize;
+
+    fn bytes(&self) -> usize;
+}
+
+/// The terms for one call of [`Run::step`].
+#[derive(Clone, Copy)]
+pub(super) struct Shift<'a> {
+    pub odd: bool,
+    pub threads: usize,
+    pub budget: usize,
+    pub stop: &'a Stop,
+}
+
+pub(super) enum Outcome {
+    Stepped,
+    /// The next call goes on from where this one got to.
+    Stopped,
+    OutOfMemory,
+}
+
+struct Job<R> {
+    place: Place,
+    /// The cells to compute; once done, those that changed.
+    region: R,
+    /// Once done, the bounds of the region.
+    changed: Option<Rect>,
+    next: Box<[u8]>,
+}
+
+pub(super) struct Schedule<S: Stepper> {
+    stepper: S,
+    jobs: Vec<Job<S::Region>>,
+    /// Empty between generations; kept for its allocation.
+    finished: Vec<Job<S::Region>>,
+    scratch: Vec<Mutex<S::Scratch>>,
+    /// Sweeping when memory has doubled keeps its cost in proportion.
+    sweep_at: usize,
+}
+
+/// Reading the clock for every tile would take a twentieth of the time.
+const JOBS_PER_CHECK: usize = 4;
+
+impl<S: Stepper> Schedule<S> {
+    pub fn new(stepper: S, threads: usize) -> Self {
+        let scratch = (0..threads.max(1)).map(|_| Mutex::default()).collect();
+        Self { stepper, jobs: Vec::new(), finished: Vec::new(), scratch, sweep_at: 0 }
+    }
+
+    /// Gives each job a buffer to write to, unless that would overrun the budget.
+    fn equip(&mut self, sheet: &mut Sheet, budget: usize) -> bool {
+        let budget = budget.saturating_sub(self.bytes());
+        if sheet.bytes(0) > self.sweep_at || sheet.bytes(self.jobs.len()) > budget {
+            sheet.sweep();
+            self.sweep_at = 2 * sheet.bytes(64);
+        }
+        self.jobs.iter_mut().filter(|job| job.next.is_empty()).all(|job| {
+            job.next = sheet.take_spare(job.place);
+            sheet.bytes(0) <= budget
+        })
+    }
+
+    fn compute(&mut self, sheet: &Sheet, shift: Shift) {
+        let Self { stepper, jobs, scratch, .. } = self;
+        let work = |jobs: &mut [Job<S::Region>]| {
+            let thread = rayon::current_thread_index().unwrap_or(0) % scratch.len();
+            let mut scratch = scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            let waiting = jobs.iter_mut().filter(|job| job.changed.is_none());
+            for (count, job) in (1..).zip(waiting) {
+                job.run(stepper, sheet, shift, &mut scratch);
+                if (count % JOBS_PER_CHECK == 0 || sheet.side > 64) && shift.stop.requested() {
+                    break;
+                }
+            }
+        };
+        if shift.threads > 1 {
+            let share = jobs.len().div_ceil(4 * shift.threads).max(1);
+            jobs.par_chunks_mut(share).for_each(work);
+        } else {
+            work(jobs);
+        }
+    }
+
+    /// Makes the computed generation the present one, and lists the jobs for the next.
+    fn commit(&mut self, sheet: &mut Sheet) {
+        let mut finished = std::mem::replace(&mut self.jobs, std::mem::take(&mut self.finished));
+        for job in &mut finished {
+            let tile = sheet.tiles.entry(job.place).or_default();
+            (tile.job, tile.spare) = (None, std::mem::take(&mut job.next));
+            if job.changed.is_some_and(|changed| !changed.is_empty()) {
+                std::mem::swap(&mut tile.cells, &mut tile.spare);
+            }
+        }
+        for job in &finished {
+            let Some(changed) = job.changed.filter(|changed| !changed.is_empty()) else { continue };
+            let near = changed.shifted(job.place).grown(self.stepper.reach());
+            for place in sheet.places(near.intersection(sheet.edges.inside)) {
+                let offset = (job.place.0 - place.0, job.place.1 - place.1);
+                self.stepper.spread(&job.region, offset, wake(&mut self.jobs, sheet, place));
+            }
+            self.wake_across_edges(sheet, near);
+        }
+        finished.clear();
+        self.finished = finished;
+    }
+
+    /// On every grid, the cells that see a cell are those that it sees.
+    fn wake_across_edges(&mut self, sheet: &mut Sheet, near: Rect) {
+        let edges = sheet.edges;
+        edges.for_each_patch(near, |patch, _| self.wake_area(sheet, patch));
+    }
+
+    fn wake_area(&mut self, sheet: &mut Sheet, area: Rect) {
+        for place in sheet.places(area) {
+            let part = area.intersection(sheet.area_of(place));
+            wake(&mut self.jobs, sheet, place).add(part.relative_to(place));
+        }
+    }
+}
+
+/// The cells to compute in a tile, which is created and given a job if need be.
+fn wake<'a, R: Region>(jobs: &'a mut Vec<Job<R>>, sheet: &mut Sheet, place: Place) -> &'a mut R {
+    let index = *sheet.tiles.entry(place).or_default().job.get_or_insert_with(|| {
+        jobs.push(Job { place, region: R::default(), changed: None, next: Box::default() });
+        jobs.len() - 1
+    });
+    &mut jobs[index].region
+}
+
+impl<R: Region> Job<R> {
+    fn run<S>(&mut self, stepper: &S, sheet: &Sheet, shift: Shift, scratch: &mut S::Scratch)
+    where
+        S: Stepper<Region = R>,
+    {
+        let area = sheet.area_of(self.place);
+        let inside = area.intersection(sheet.edges.inside);
+        if inside != area {
+            self.region.keep_within(inside.relative_to(self.place));
+        }
+        let (bounds, Shift { odd, stop, .. }) = (self.region.bounds(), shift);
+        let visit = Visit { sheet, place: self.place, bounds, next: &mut self.next, odd, stop };
+        if bounds.is_empty() || stepper.step(visit, &mut self.region, scratch) {
+            self.changed = Some(self.region.bounds());
+        }
+    }
+}
+
+impl<S: Stepper> Run for Schedule<S> {
+    fn wake_around(&mut self, sheet: &mut Sheet, area: Rect) {
+        let near = area.intersection(sheet.edges.inside).grown(self.stepper.reach());
+        self.wake_area(sheet, near.intersection(sheet.edges.inside));
+        self.wake_across_edges(sheet, near);
+    }
+
+    fn step(&mut self, sheet: &mut Sheet, shift: Shift) -> Outcome {
+        if !self.equip(sheet, shift.budget) {
+            return Outcome::OutOfMemory;
+        }
+        self.compute(sheet, shift);
+        if self.jobs.iter().any(|job| job.changed.is_none()) {
+            return Outcome::Stopped;
+        }
+        self.commit(sheet);
+        Outcome::Stepped
+    }
+
+    fn awake_tiles(&self) -> usize {
+        self.jobs.len()
+    }
+
+    fn bytes(&self) -> usize {
+        (self.jobs.capacity() + self.finished.capacity()) * size_of::<Job<S::Region>>()
+    }
+}
