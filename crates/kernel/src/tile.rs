@@ -16,6 +16,7 @@
 
 use bytemuck::cast;
 
+use crate::simd::PortableRows;
 use crate::{Logic, Rows, Square, step_square};
 
 /// The width and height of a tile.
@@ -135,4 +136,21 @@ pub fn visit<V: Rows, L: Logic>(
         square = step_square(&logic[generation % 2], square);
     }
     readers(forward, masks, store(masks, square, result))
+}
+
+/// Whether a visit would find no cell in the tile's three neighbours.
+pub fn borrows_nothing(
+    forward: bool,
+    tile_row: i64,
+    [beside, vertical, diagonal]: [&Square; 3],
+) -> bool {
+    let tiles = [&Square::EMPTY, beside, vertical, diagonal];
+    Square::from_vectors(gather::<PortableRows>(forward, Masks::new(forward, tile_row), tiles))
+        .is_empty()
+}
+
+/// The tiles that read any cell of one that a visit in this direction has stored.
+pub fn readers_of(forward: bool, tile_row: i64, tile: &Square) -> u32 {
+    let [first, second, third, fourth] = tile.vectors::<PortableRows>();
+    readers(forward, Masks::new(forward, tile_row), first | second | third | fourth)
 }

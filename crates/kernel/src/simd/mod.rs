@@ -15,6 +15,9 @@ use bytemuck::Pod;
 
 use crate::Bits;
 
+/// For occasional work that is not worth a task.
+pub(crate) type PortableRows = portable::Words<8, false>;
+
 /// Lanes of 32 bits. Convert to and from arrays of words with `bytemuck::cast`.
 pub trait Vector: Bits + Pod + Send + Sync {
     const LANES: usize;
