@@ -1,0 +1,177 @@
+//! Several threads on one step, whenever that is measured to pay.
+//!
+//! There is no queue. Every worker starts from the root and passes over squares that another has
+//! claimed. When nothing else is left, it works on those too, and so takes some of their parts.
+//! Nobody waits, and a result found twice is the same both times. Narrow patterns leave too little
+//! to share, so spells alone and together are timed by the new squares that they find.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::collect::Roots;
+use super::step::Step;
+use super::store::Store;
+use super::streams::Streams;
+use super::table::Handle;
+use super::worker::{Job, MARGIN, Pause, Worker};
+use crate::{Options, Stop};
+
+/// Long enough to time, and to outweigh waking a thread.
+const TRIAL: Duration = Duration::from_millis(2);
+/// The most trials' time that passes between two trials.
+const LONGEST_SPELL: u32 = 64;
+/// How much faster the crew must be than one thread.
+const WORTHWHILE: f64 = 1.15;
+/// More than this only repeat each other's work.
+const MAX_THREADS: usize = 16;
+
+/// A stretch of time alone or together.
+#[derive(Clone, Copy)]
+enum Spell {
+    TrialAlone,
+    TrialTogether { rate_alone: f64 },
+    Settled,
+}
+
+pub struct Crew {
+    options: Options,
+    leader: Worker,
+    helpers: Vec<Worker>,
+    spell: Spell,
+    /// What the last trials favoured.
+    is_better_together: bool,
+    /// The length of a settled spell, in trials. It doubles while they agree.
+    trust: u32,
+    /// The time spent in this spell and the squares found.
+    tally: (Duration, usize),
+    /// The threads that worked last.
+    pub workers: usize,
+}
+
+impl Crew {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            options: Options { threads: options.threads.clamp(1, MAX_THREADS), ..options.clone() },
+            leader: Worker::new(),
+            helpers: Vec::new(),
+            spell: Spell::Settled,
+            is_better_together: false,
+            trust: 2,
+            tally: (Duration::ZERO, 0),
+            workers: 1,
+        }
+    }
+
+    fn is_together(&self) -> bool {
+        match self.spell {
+            Spell::TrialAlone => false,
+            Spell::TrialTogether { .. } => true,
+            Spell::Settled => self.is_better_together,
+        }
+    }
+
+    /// The room that the next [`Crew::run`] needs in every table.
+    pub fn margin(&self) -> usize {
+        MARGIN * if self.is_together() { self.options.threads } else { 1 }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.leader.is_idle()
+    }
+
+    /// See [`Worker::begin`].
+    pub fn begin(&mut self, root: Handle, level: u32) {
+        self.leader.begin(root, level);
+    }
+
+    pub fn abandon(&mut self) {
+        self.leader.abandon();
+        self.helpers.iter_mut().for_each(Worker::abandon);
+    }
+
+    pub fn add_roots<'a>(&'a mut self, roots: &mut Roots<'a>) {
+        self.leader.add_roots(roots);
+        self.helpers.iter_mut().for_each(|helper| helper.add_roots(roots));
+    }
+
+    /// Works for one spell at most, and leaves at least `reserve` entries of room.
+    pub fn run(
+        &mut self,
+        store: &mut Store,
+        step: &Step,
+        streams: &mut Streams,
+        reserve: usize,
+        stop: &Stop,
+    ) -> Pause {
+        let margin = self.margin() + reserve;
+        // Only the leader can coast, and helpers would do the long way what it is about to skip.
+        if self.options.threads == 1 || streams.is_on() {
+            self.workers = 1;
+            let job = Job { store, step, margin, must_stop: &|| stop.requested() };
+            return self.leader.run(&job, Some(streams));
+        }
+        let length = TRIAL * if let Spell::Settled = self.spell { self.trust } else { 1 };
+        let pool = self.is_together().then(|| self.options.pool()).flatten();
+        let (start, known) = (Instant::now(), store.nodes.distinct());
+        let spell = stop.within(length.saturating_sub(self.tally.0));
+        self.workers = if pool.is_some() { self.options.threads } else { 1 };
+
+        let (has_ended, result) = (AtomicBool::new(false), Mutex::new(None));
+        store.tables_mut().into_iter().for_each(|table| table.set_shared(pool.is_some()));
+        let job = Job {
+            store,
+            step,
+            margin,
+            must_stop: &|| has_ended.load(Relaxed) || spell.requested(),
+        };
+        let work = |worker: &mut Worker, streams: Option<&mut Streams>| {
+            if let (Pause::Done(root), Ok(mut result)) = (worker.run(&job, streams), result.lock())
+            {
+                *result = Some(root);
+            }
+            has_ended.store(true, Relaxed);
+        };
+        match pool {
+            None => work(&mut self.leader, Some(streams)),
+            Some(pool) => pool.in_place_scope(|scope| {
+                self.helpers.resize_with(self.workers - 1, Worker::new);
+                for helper in &mut self.helpers {
+                    if helper.is_idle() {
+                        helper.begin_like(&self.leader);
+                    }
+                    scope.spawn(|_| work(helper, None));
+                }
+                work(&mut self.leader, Some(streams));
+            }),
+        }
+        store.tables_mut().into_iter().for_each(|table| table.set_shared(false));
+
+        self.tally =
+            (self.tally.0 + start.elapsed(), self.tally.1 + store.nodes.distinct() - known);
+        if self.tally.0 >= length {
+            self.next_spell();
+        }
+        match result.into_inner() {
+            Ok(Some(root)) => Pause::Done(root),
+            _ => Pause::Unfinished,
+        }
+    }
+
+    fn next_spell(&mut self) {
+        let (time, found) = std::mem::take(&mut self.tally);
+        let rate = found as f64 / time.as_secs_f64();
+        self.spell = match self.spell {
+            Spell::Settled => Spell::TrialAlone,
+            Spell::TrialAlone => Spell::TrialTogether { rate_alone: rate },
+            Spell::TrialTogether { rate_alone } => {
+                let is_better = rate > WORTHWHILE * rate_alone;
+                let agrees = is_better == self.is_better_together;
+                self.trust = if agrees { (2 * self.trust).min(LONGEST_SPELL) } else { 4 };
+                self.is_better_together = is_better;
+                Spell::Settled
+            }
+        };
+    }
+}

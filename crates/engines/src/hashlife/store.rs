@@ -1,0 +1,130 @@
+//! Every square that the engine knows, and the budget that they share.
+
+use super::leaves::Leaves;
+use super::quad::Quad;
+use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, Table, Upkeep};
+use crate::Stop;
+
+/// Below this much room, a table grows fourfold rather than twofold.
+const SMALL_ROOM: usize = 1 << 17;
+
+/// The three tables.
+pub struct Store {
+    /// Squares larger than a leaf, each with the result of its full step.
+    pub nodes: Table<2>,
+    /// Squares too large for the present step, each with the result of that step.
+    pub partials: Table<2>,
+    pub leaves: Box<dyn Leaves>,
+    /// In bytes.
+    pub budget: usize,
+}
+
+/// The tables cannot take what is asked of them.
+#[derive(Debug)]
+pub struct Full;
+
+impl Store {
+    pub fn new(leaves: Box<dyn Leaves>, budget: usize) -> Result<Self, Full> {
+        let (nodes, partials) = Table::new().zip(Table::new()).ok_or(Full)?;
+        Ok(Self { nodes, partials, leaves, budget })
+    }
+
+    #[inline(always)]
+    pub fn quad(&self, node: Handle) -> Quad {
+        Quad(self.nodes.entry(node).key())
+    }
+
+    /// The quarters of a square's quarters. `array::map` would not be inlined.
+    #[inline(always)]
+    pub fn quads(&self, square: Quad) -> [Quad; 4] {
+        let [nw, ne, sw, se] = square.quarters();
+        [self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se)]
+    }
+
+    #[inline]
+    pub fn join(&self, quad: Quad) -> Handle {
+        self.nodes.intern(quad.0)
+    }
+
+    /// The square of twice the width that has `node` in its middle.
+    pub fn surround(&self, node: Handle) -> Quad {
+        let quarters = self.quad(node).quarters();
+        Quad::new(std::array::from_fn(|corner| {
+            let mut inner = [EMPTY; 4];
+            inner[3 - corner] = quarters[corner];
+            self.join(Quad::new(inner))
+        }))
+    }
+
+    /// The middle of a square whose quarters are nodes, if the rest is empty.
+    pub fn middle_if_alone(&self, node: Handle) -> Option<Handle> {
+        let quarters = self.quads(self.quad(node));
+        let centre = Quad::centre(quarters);
+        let count = |quad: Quad| quad.quarters().iter().filter(|&&part| part != EMPTY).count();
+        (count(centre) == quarters.map(count).iter().sum()).then(|| self.join(centre))
+    }
+
+    pub fn tables(&self) -> [&dyn Upkeep; 3] {
+        [&self.nodes, &self.partials, self.leaves.table()]
+    }
+
+    pub fn tables_mut(&mut self) -> [&mut dyn Upkeep; 3] {
+        [&mut self.nodes, &mut self.partials, self.leaves.table_mut()]
+    }
+
+    /// How many more entries fit in whichever table is fullest.
+    #[inline]
+    pub fn spare(&self) -> usize {
+        self.nodes.spare().min(self.partials.spare()).min(self.leaves.spare())
+    }
+
+    /// The memory that the tables will take once they are full.
+    pub fn bytes(&self) -> usize {
+        self.tables().iter().map(|table| table.room() * table.bytes_each()).sum()
+    }
+
+    /// Makes room for `margin` more entries in every table, if the budget allows.
+    /// [`Store::reindex`] must follow.
+    pub fn grow(&mut self, margin: usize) -> Result<(), Full> {
+        for which in 0..3 {
+            let (budget, free) = (self.budget, self.budget.saturating_sub(self.bytes()));
+            let table = &mut *self.tables_mut()[which];
+            let (room, needed) = (table.room(), table.used() + margin);
+            if needed > room {
+                let wanted = needed.max(room * if room < SMALL_ROOM { 4 } else { 2 });
+                // Leave some of the budget for the other tables.
+                let allowed = room + (free - free / 8) / table.bytes_each();
+                let larger = wanted.min(allowed).min(MAX_ROOM);
+                if larger < needed.max(room + room / 8) {
+                    return Err(Full);
+                }
+                table.resize(larger, budget).ok_or(Full)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the tables ready for look-ups. Returns `false` if it was stopped first.
+    pub fn reindex(&mut self, stop: Option<&Stop>) -> bool {
+        for table in self.tables_mut() {
+            while !table.reindex_some() {
+                if stop.is_some_and(Stop::requested) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Forgets the results of a step size that is no longer wanted.
+    pub fn clear_partials(&mut self) -> Result<(), Full> {
+        let (used, room) = (self.partials.used(), self.partials.room());
+        if used == 1 {
+            return Ok(());
+        }
+        self.partials.keep(&mut std::iter::empty());
+        // Clearing takes time by the room, so a run of small steps must not inherit a large one.
+        let room = if used * 8 < room { (used * 2).max(MIN_ROOM) } else { room };
+        self.partials.resize(room, self.budget).ok_or(Full)
+    }
+}

@@ -1,0 +1,258 @@
+//! The hash table that gives each distinct square one 32-bit handle.
+//!
+//! Entries lie in one array in order of birth, and a handle is a position in it. Squares made
+//! together therefore share cache lines, and handles survive growth. A separate index finds an
+//! entry from its key: buckets of four slots, each slot a handle whose spare high bits hold some
+//! of the key's hash, so that a look-up rarely reads a wrong entry. The index is at most half full.
+//!
+//! Look-ups and insertions take `&self` and may run on several threads. They never grow the
+//! table: callers watch [`Table::spare`], and stop for [`Upkeep`] before it runs out.
+
+mod lookup;
+mod pages;
+mod upkeep;
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+pub use lookup::{Lookup, Pending};
+use pages::{Pages, prefetch};
+pub use upkeep::{MAX_ROOM, MIN_ROOM, Upkeep};
+
+/// A position in a table.
+pub type Handle = u32;
+
+/// The empty square of any size, whose key is all zeroes and whose result is itself.
+pub const EMPTY: Handle = 0;
+/// In place of a result that nobody has begun on.
+pub const UNKNOWN: Handle = Handle::MAX;
+/// In place of a result that is, or once was, being worked out.
+pub const CLAIMED: Handle = UNKNOWN - 1;
+
+/// A key of `W` words and what is known about it.
+pub struct Entry<const W: usize> {
+    key: [AtomicU64; W],
+    pub result: AtomicU32,
+    /// For [`super::streams`]. Starts at 0, and a collection puts it back to 0.
+    pub note: AtomicU32,
+}
+
+impl<const W: usize> Entry<W> {
+    #[inline(always)]
+    pub fn key(&self) -> [u64; W] {
+        let mut key = [0; W];
+        for (copy, word) in key.iter_mut().zip(&self.key) {
+            *copy = word.load(Relaxed);
+        }
+        key
+    }
+
+    #[inline(always)]
+    pub fn result(&self) -> Handle {
+        self.result.load(Acquire)
+    }
+
+    #[inline(always)]
+    pub fn set_result(&self, result: Handle) {
+        self.result.store(result, Release);
+    }
+
+    #[inline(always)]
+    fn holds(&self, key: &[u64; W]) -> bool {
+        self.key().iter().zip(key).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    }
+
+    #[inline(always)]
+    fn fill(&self, key: &[u64; W], result: Handle) {
+        for (word, &value) in self.key.iter().zip(key) {
+            word.store(value, Relaxed);
+        }
+        self.result.store(result, Relaxed);
+        self.note.store(0, Relaxed);
+    }
+}
+
+/// Slots fill from the first; a free one is 0.
+type Bucket = [AtomicU32; 4];
+
+/// Where a key belongs in the index, and the high bits of its slot.
+#[derive(Clone, Copy)]
+struct Address {
+    home: u32,
+    tag: u32,
+}
+
+/// Counters with a cache line to themselves, so that threads can bump them and share the rest.
+#[repr(align(128))]
+struct Counts {
+    len: AtomicU32,
+    /// The entries before `len` that were set aside and never used.
+    holes: AtomicU32,
+}
+
+/// A set of keys of `W` words.
+pub struct Table<const W: usize> {
+    /// As many as there may be until the next upkeep.
+    entries: Pages<Entry<W>>,
+    index: Pages<Bucket>,
+    counts: Box<Counts>,
+    /// The bits of a slot that hold a handle.
+    handle_bits: u32,
+    /// The entries that a rebuild of the index has yet to reach.
+    unindexed: std::ops::Range<usize>,
+    /// Whether other threads may be inserting.
+    shared: bool,
+}
+
+impl<const W: usize> Table<W> {
+    #[inline(always)]
+    pub fn entry(&self, handle: Handle) -> &Entry<W> {
+        &self.entries[handle as usize]
+    }
+
+    /// Starts to fetch both ends of an entry, which may straddle two cache lines.
+    #[inline(always)]
+    pub fn prefetch(&self, handle: Handle) {
+        let entry = self.entries.as_ptr().wrapping_add(handle as usize).cast::<u8>();
+        prefetch(entry);
+        prefetch(entry.wrapping_add(size_of::<Entry<W>>() - 1));
+    }
+
+    /// The handle of `key`, which is added if it is new. [`Lookup`] is faster for many keys.
+    #[inline]
+    pub fn intern(&self, key: [u64; W]) -> Handle {
+        if is_empty(&key) { EMPTY } else { self.intern_one(&key) }
+    }
+
+    fn intern_one(&self, key: &[u64; W]) -> Handle {
+        let mut fresh = self.reserve(1);
+        let handle = self.find_or_insert(key, self.address(key), &mut fresh.start);
+        self.give_back(fresh);
+        handle
+    }
+
+    #[inline(always)]
+    fn address(&self, key: &[u64; W]) -> Address {
+        let hash = hash(key);
+        let home = ((hash >> 32) * self.index.len() as u64) >> 32;
+        Address { home: home as u32, tag: hash as u32 & !self.handle_bits }
+    }
+
+    #[inline(always)]
+    fn prefetch_home(&self, address: Address) {
+        prefetch(self.index.as_ptr().wrapping_add(address.home as usize).cast());
+    }
+
+    /// The slots of a bucket with `tag` taken out: those that had it become bare handles.
+    #[inline(always)]
+    fn untagged(&self, position: u32, tag: u32) -> [u32; 4] {
+        let [a, b, c, d] = &self.index[position as usize];
+        [a.load(Acquire) ^ tag, b.load(Acquire) ^ tag, c.load(Acquire) ^ tag, d.load(Acquire) ^ tag]
+    }
+
+    /// A handle in the home bucket that has the right tag, or else [`EMPTY`].
+    #[inline(always)]
+    fn likely_handle(&self, Address { home, tag }: Address) -> Handle {
+        let least = least(self.untagged(home, tag));
+        std::hint::select_unpredictable(least <= self.handle_bits, least, EMPTY)
+    }
+
+    /// Searches the whole probe sequence. A new entry takes the handle `fresh`, which moves on.
+    #[inline(always)]
+    fn find_or_insert(&self, key: &[u64; W], address: Address, fresh: &mut Handle) -> Handle {
+        let Address { home: mut position, tag } = address;
+        loop {
+            let slots = self.untagged(position, tag);
+            let likely = least(slots);
+            if likely <= self.handle_bits {
+                if self.entry(likely).holds(key) {
+                    return likely;
+                }
+                if let Some(handle) = self.find_among(slots, key) {
+                    return handle;
+                }
+            }
+            let Some(free) = self.index[position as usize].get(taken(slots, tag)) else {
+                position = self.after(position);
+                continue;
+            };
+            let handle = *fresh;
+            self.entry(handle).fill(key, UNKNOWN);
+            if !self.shared {
+                free.store(tag | handle, Relaxed);
+            } else if free.compare_exchange(0, tag | handle, Release, Relaxed).is_err() {
+                continue;
+            }
+            *fresh += 1;
+            return handle;
+        }
+    }
+
+    /// For the rare bucket where two keys have one tag.
+    #[cold]
+    fn find_among(&self, untagged: [u32; 4], key: &[u64; W]) -> Option<Handle> {
+        untagged.into_iter().find(|&slot| slot <= self.handle_bits && self.entry(slot).holds(key))
+    }
+
+    #[inline(always)]
+    fn after(&self, position: u32) -> u32 {
+        if position as usize + 1 == self.index.len() { 0 } else { position + 1 }
+    }
+
+    /// Sets aside handles for up to `count` new entries.
+    #[inline(always)]
+    fn reserve(&self, count: u32) -> std::ops::Range<Handle> {
+        let len = &self.counts.len;
+        let start = if self.shared { len.fetch_add(count, Acquire) } else { len.load(Relaxed) };
+        start..start + count
+    }
+
+    /// Ends a reservation, of which `unused` is left.
+    #[inline(always)]
+    fn give_back(&self, unused: std::ops::Range<Handle>) {
+        let len = &self.counts.len;
+        if !self.shared {
+            len.store(unused.start, Relaxed);
+        } else if len.compare_exchange(unused.end, unused.start, Release, Relaxed).is_err() {
+            // Another thread has reserved beyond them, so they stay as holes until a collection.
+            self.counts.holes.fetch_add(unused.end - unused.start, Relaxed);
+            unused.for_each(|handle| self.entry(handle).fill(&[0; W], EMPTY));
+        }
+    }
+
+    /// A count that grows by one for each new key.
+    pub fn distinct(&self) -> usize {
+        (self.counts.len.load(Relaxed) - self.counts.holes.load(Relaxed)) as usize
+    }
+
+    /// How many more entries fit.
+    #[inline(always)]
+    pub fn spare(&self) -> usize {
+        self.entries.len().saturating_sub(self.counts.len.load(Relaxed) as usize)
+    }
+}
+
+#[inline(always)]
+fn least([a, b, c, d]: [u32; 4]) -> u32 {
+    a.min(b).min(c.min(d))
+}
+
+/// The slots in use, given them with `tag` taken out.
+#[inline(always)]
+fn taken([a, b, c, d]: [u32; 4], tag: u32) -> usize {
+    usize::from(a != tag) + usize::from(b != tag) + usize::from(c != tag) + usize::from(d != tag)
+}
+
+#[inline(always)]
+fn is_empty<const W: usize>(key: &[u64; W]) -> bool {
+    key.iter().fold(0, |any, word| any | word) == 0
+}
+
+/// One folded multiplication for each pair of words.
+#[inline(always)]
+fn hash<const W: usize>(key: &[u64; W]) -> u64 {
+    key.as_chunks().0.iter().fold(0x9E37_79B9_7F4A_7C15, |hash, &[a, b]| {
+        let product = u128::from(a ^ hash) * u128::from(b ^ 0xD6E8_FEB8_6659_FD93);
+        product as u64 ^ (product >> 64) as u64
+    })
+}

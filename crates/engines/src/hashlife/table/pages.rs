@@ -1,0 +1,125 @@
+//! Zeroed memory straight from the system, in huge pages where it gives them.
+#![allow(unsafe_code)]
+
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use memmap2::MmapMut;
+
+use super::{Bucket, Entry};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Clearing a huge page costs about as much as faulting in this many bytes of small ones.
+pub const SMALL_BYTES: usize = 512 << 10;
+
+/// What [`Pages`] can hold.
+///
+/// # Safety
+///
+/// Any bytes must make a valid value.
+pub unsafe trait Plain {}
+
+// SAFETY: it is an array of atomic integers.
+unsafe impl Plain for Bucket {}
+// SAFETY: all its fields are atomic integers.
+unsafe impl<const W: usize> Plain for Entry<W> {}
+
+/// A slice whose pages take up memory only once they are touched.
+pub struct Pages<T> {
+    items: NonNull<[T]>,
+    /// The most items that the slice can grow to where it lies.
+    capacity: usize,
+    /// The items from here on are still zero.
+    touched: usize,
+    map: MmapMut,
+}
+
+// SAFETY: `items` points into `map`, which is owned, so this is no more than a `Box<[T]>`.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Plain> Pages<T> {
+    /// An empty slice; `None` if the system refuses the memory.
+    pub fn with_capacity(capacity: usize) -> Option<Self> {
+        const { assert!(align_of::<T>() <= 64 && !std::mem::needs_drop::<T>()) };
+        let bytes = capacity.checked_mul(size_of::<T>())?;
+        let align = if bytes > SMALL_BYTES { HUGE_PAGE } else { 64 };
+        let padded = bytes.checked_next_multiple_of(align)?.checked_add(align)?;
+        let mut map = MmapMut::map_anon(padded).ok()?;
+        #[cfg(target_os = "linux")]
+        if align == HUGE_PAGE {
+            // A refusal leaves small pages, which are only slower.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        let offset = map.as_ptr().addr().wrapping_neg() % align;
+        let start = NonNull::from(&mut map[offset..]).cast();
+        Some(Self { items: NonNull::slice_from_raw_parts(start, 0), capacity, touched: 0, map })
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Changes the length. Items that are gained hold anything.
+    pub fn set_len(&mut self, len: usize) {
+        assert!(len <= self.capacity);
+        if len < self.items.len() {
+            self.release_after(len);
+        }
+        self.items = NonNull::slice_from_raw_parts(self.items.cast(), len);
+        self.touched = self.touched.max(len);
+    }
+
+    /// Changes the length, and makes every item zero.
+    pub fn reset(&mut self, len: usize) {
+        let stale = self.touched.min(len);
+        self.set_len(len);
+        // SAFETY: this is within `items`; `&mut self` rules out borrows; zeroes are `Plain`.
+        unsafe { self.items.cast::<T>().write_bytes(0, stale) };
+    }
+
+    /// Gives the system back the memory after the first `len` items.
+    fn release_after(&mut self, len: usize) {
+        let kept = (self.items.addr().get() + len * size_of::<T>()).next_multiple_of(HUGE_PAGE);
+        let offset = kept - self.map.as_ptr().addr();
+        if offset < self.map.len() {
+            #[cfg(unix)]
+            // SAFETY: `&mut self` rules out borrows. The range lies within the map, and `Plain`
+            // makes whatever it holds afterwards valid.
+            let _ = unsafe {
+                let advice = memmap2::UncheckedAdvice::DontNeed;
+                self.map.unchecked_advise_range(advice, offset, self.map.len() - offset)
+            };
+        }
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `items` is aligned and lies within `map`, which lives as long as `self`. Whatever
+        // it holds is valid, as only `Plain` items can be made.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+/// Starts to bring the byte at `address` into the cache.
+#[inline(always)]
+pub fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch changes no register or memory and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}

@@ -1,0 +1,137 @@
+//! Growing, emptying and compacting a table, while nothing else uses it.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::pages::{Pages, SMALL_BYTES};
+use super::{Address, Bucket, Counts, Entry, Handle, Table, is_empty, taken};
+
+/// The room that a table starts with, and never falls below.
+pub const MIN_ROOM: usize = 2048;
+/// Leaves the top bit of a handle free to mark leaves, and two bits of a slot for a tag.
+pub const MAX_ROOM: usize = 1 << 30;
+
+/// Entries indexed between two looks at the clock.
+const REINDEX_RUN: usize = 8192;
+
+/// What looking after memory needs of a table, whatever the width of its keys.
+pub trait Upkeep {
+    /// The number of entries, counting the empty square and any holes.
+    fn used(&self) -> usize;
+    fn room(&self) -> usize;
+    /// The cost of room for one entry, with its share of the index.
+    fn bytes_each(&self) -> usize;
+    /// Changes the room, and leaves the index to be rebuilt. The table will never be asked to
+    /// take more than `budget` bytes. Returns `None` if the system refuses the memory.
+    fn resize(&mut self, room: usize, budget: usize) -> Option<()>;
+    /// Rebuilds a little of the index. There can be no look-ups until this has returned `true`.
+    fn reindex_some(&mut self) -> bool;
+    /// Keeps just the entries named, which ascend, and numbers them from 1. `resize` must follow.
+    fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>);
+    fn set_shared(&mut self, shared: bool);
+}
+
+impl<const W: usize> Table<W> {
+    pub fn new() -> Option<Self> {
+        let mut table = Self {
+            entries: Pages::with_capacity(SMALL_BYTES / size_of::<Entry<W>>())?,
+            index: Pages::with_capacity(SMALL_BYTES / size_of::<Bucket>())?,
+            counts: Box::new(Counts { len: AtomicU32::new(1), holes: AtomicU32::new(0) }),
+            handle_bits: 0,
+            unindexed: 0..0,
+            shared: false,
+        };
+        table.entries.set_len(1);
+        table.resize(MIN_ROOM, 0)?;
+        Some(table)
+    }
+
+    /// Like [`Upkeep::keep`], but each survivor's key and result pass through `revise`.
+    pub fn keep_revised(
+        &mut self,
+        survivors: impl Iterator<Item = Handle>,
+        revise: impl Fn([u64; W], Handle) -> ([u64; W], Handle),
+    ) {
+        let mut len = 1;
+        for handle in survivors {
+            let (key, result) = revise(self.entry(handle).key(), self.entry(handle).result());
+            self.entry(len).fill(&key, result);
+            len += 1;
+        }
+        *self.counts = Counts { len: AtomicU32::new(len), holes: AtomicU32::new(0) };
+    }
+
+    /// Adds to the index an entry that is not in it.
+    #[inline(always)]
+    fn enter(&self, handle: Handle, Address { home: mut position, tag }: Address) {
+        loop {
+            let slots = self.untagged(position, 0);
+            if let Some(free) = self.index[position as usize].get(taken(slots, 0)) {
+                return free.store(tag | handle, Relaxed);
+            }
+            position = self.after(position);
+        }
+    }
+}
+
+impl<const W: usize> Upkeep for Table<W> {
+    fn used(&self) -> usize {
+        self.counts.len.load(Relaxed) as usize
+    }
+
+    fn room(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn bytes_each(&self) -> usize {
+        size_of::<Entry<W>>() + size_of::<Bucket>() / 2
+    }
+
+    fn resize(&mut self, room: usize, budget: usize) -> Option<()> {
+        // Untouched pages are free, so reserve far ahead. Moving the entries holds two copies for
+        // a moment, so never stop at more than a quarter of the budget.
+        let (most, ahead) = (budget / self.bytes_each(), room.saturating_mul(512));
+        let reserved = (if ahead < most / 4 { ahead } else { most }).clamp(room, MAX_ROOM);
+        if room > self.entries.capacity() {
+            let mut entries = Pages::<Entry<W>>::with_capacity(reserved)?;
+            entries.set_len(self.room());
+            for (new, old) in entries.iter().zip(&self.entries[..self.used()]) {
+                new.fill(&old.key(), old.result());
+                new.note.store(old.note.load(Relaxed), Relaxed);
+            }
+            self.entries = entries;
+        }
+        if room / 2 > self.index.capacity() {
+            self.index = Pages::with_capacity(reserved / 2)?;
+        }
+        self.entries.set_len(room);
+        self.index.reset(room / 2);
+        self.handle_bits = room.next_power_of_two() as u32 - 1;
+        self.unindexed = 1..self.used();
+        Some(())
+    }
+
+    fn reindex_some(&mut self) -> bool {
+        /// How many entries ahead the prefetches run.
+        const LEAD: usize = 32;
+        let start = self.unindexed.start;
+        let end = self.unindexed.end.min(start + REINDEX_RUN);
+        for (handle, entry) in (start..end).zip(&self.entries[start..end]) {
+            self.prefetch_home(self.address(&self.entries[(handle + LEAD).min(end - 1)].key()));
+            let key = entry.key();
+            if !is_empty(&key) {
+                self.enter(handle as Handle, self.address(&key));
+            }
+        }
+        self.unindexed.start = end;
+        self.unindexed.is_empty()
+    }
+
+    fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>) {
+        self.keep_revised(survivors, |key, result| (key, result));
+    }
+
+    fn set_shared(&mut self, shared: bool) {
+        self.shared = shared;
+    }
+}
