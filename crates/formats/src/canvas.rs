@@ -1,6 +1,6 @@
 //! Collecting a file's cells, within the limits.
 
-use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PatternBuilder};
+use lidka_pattern::{BigPoint, Pattern, PatternBuilder};
 
 use crate::number::grouped;
 use crate::{Error, Result, limits};
@@ -29,17 +29,31 @@ impl Canvas {
         Self::check_reach(x.saturating_add(length - 1), y)?;
         if state != 0 {
             self.state_bits |= state;
-            self.check_room(usize::try_from(length).unwrap_or(usize::MAX) / LEAF_SIDE)?;
+            check_live_run(length)?;
             self.builder.set_run(x, y, length.unsigned_abs(), state);
         }
-        self.check_room(self.builder.leaf_count())
+        self.check_room()
     }
 
     /// Sets the cell (x + i, y) to state 1 for each bit i of `word`.
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, word: u32) -> Result<()> {
         self.builder.set_bits(x, y, word);
-        self.check_room(self.builder.leaf_count())
+        self.check_room()
+    }
+
+    /// Sets to state 1 the cells from (x, y) rightward that are `true`.
+    pub fn add_row(&mut self, mut x: i64, y: i64, cells: impl Iterator<Item = bool>) -> Result<()> {
+        let (mut word, mut filled) = (0, 0);
+        for alive in cells {
+            word |= u32::from(alive) << filled;
+            filled += 1;
+            if filled == u32::BITS {
+                self.add_word(x, y, word)?;
+                (x, word, filled) = (x + i64::from(u32::BITS), 0, 0);
+            }
+        }
+        self.add_word(x, y, word)
     }
 
     pub fn finish(self) -> Pattern {
@@ -47,12 +61,23 @@ impl Canvas {
     }
 
     #[inline]
-    fn check_room(&self, tiles: usize) -> Result<()> {
-        if tiles.saturating_mul(planes(self.state_bits)) > limits::TILES {
+    fn check_room(&self) -> Result<()> {
+        if self.builder.leaf_count() * planes(self.state_bits) > limits::TILES {
             return Err(too_many_tiles());
         }
         Ok(())
     }
+}
+
+#[inline]
+pub(crate) fn check_live_run(length: i64) -> Result<()> {
+    if length > limits::LIVE_RUN {
+        let (length, limit) = (grouped(&length), grouped(&limits::LIVE_RUN));
+        return Err(Error::too_large(format!(
+            "a run of {length} live cells is too long: the limit is {limit}, except in macrocell"
+        )));
+    }
+    Ok(())
 }
 
 /// The bit-planes that states up to this one need.

@@ -73,11 +73,7 @@ fn draft(pixels: &[u8], width: usize, samples: usize) -> Result<Draft> {
     let rows = pixels.chunks_exact(width * samples);
     let height = rows.len();
     for (y, row) in (0..).zip(rows) {
-        for (x, stretch) in (0..).step_by(32).zip(row.chunks(32 * samples)) {
-            let cells = stretch.chunks_exact(samples).rev();
-            let word = cells.fold(0, |word, pixel| word << 1 | u32::from(is_alive(pixel)));
-            canvas.add_word(x, y, word)?;
-        }
+        canvas.add_row(0, y, row.chunks_exact(samples).map(is_alive))?;
     }
     Ok(Draft::loose(canvas.finish(), width as u64, height as u64))
 }

@@ -95,16 +95,11 @@ impl Reader {
     }
 
     fn read_row(&mut self, text: &str) -> Result<()> {
-        for (x, symbol) in (self.x..).zip(text.chars()) {
-            match symbol {
-                '.' => {}
-                '*' | 'O' | 'o' => self.canvas.add_run(x, self.y, 1, 1)?,
-                _ => {
-                    let cause = format!("{symbol:?} is not a cell: use . for dead and * for alive");
-                    return Err(Error::invalid(cause));
-                }
-            }
+        if let Some(symbol) = text.chars().find(|symbol| !matches!(symbol, '.' | '*' | 'O' | 'o')) {
+            let cause = format!("{symbol:?} is not a cell: use . for dead and * for alive");
+            return Err(Error::invalid(cause));
         }
+        self.canvas.add_row(self.x, self.y, text.bytes().map(|byte| byte != b'.'))?;
         self.y += 1;
         Ok(())
     }

@@ -13,6 +13,9 @@ pub const TILES: usize = 1 << 22;
 /// How far a cell may lie from the pattern's corner in any format but macrocell.
 pub const SPAN: i64 = 1_000_000_000_000_000_000;
 
+/// The live cells that one count in an RLE may stand for.
+pub const LIVE_RUN: i64 = 10_000_000;
+
 /// A macrocell tree spans at most 2 to this power.
 pub const LEVEL: u32 = lidka_pattern::MAX_LEVEL;
 

@@ -89,6 +89,11 @@ pub(crate) fn read(found: &Found<'_>) -> Result<Draft> {
 
 /// Returns the row's length.
 fn read_row(text: &str, y: i64, canvas: &mut Canvas) -> Result<i64> {
+    // Nearly every row is like this, and needs no branch for each cell.
+    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b'.' | b'O' | b'*')) {
+        canvas.add_row(0, y, text.bytes().map(|byte| byte != b'.'))?;
+        return Ok(text.len() as i64);
+    }
     let mut x = 0;
     let mut count: Option<i64> = None;
     for symbol in text.chars() {

@@ -5,6 +5,7 @@ use std::io::Write;
 use lidka_rules::Topology;
 use num_bigint::BigUint;
 
+use crate::canvas::check_live_run;
 use crate::document::HASH_MARKS;
 use crate::runs::{Runs, check_size};
 use crate::{Document, Result};
@@ -46,6 +47,7 @@ pub(crate) fn write_without_rule_file(document: &Document) -> Result<Vec<u8>> {
         if run.x > x {
             body.push(run.x - x, symbols[0]);
         }
+        check_live_run(run.length)?;
         body.push(run.length, symbols[usize::from(run.state)]);
         x = run.x + run.length;
         check_size(body.out.len())
