@@ -1,0 +1,107 @@
+<script setup lang="ts">
+import { ClipboardPaste } from "@lucide/vue";
+import { computed, ref } from "vue";
+
+import { byKey, matches } from "../actions";
+import PatternThumbnail from "../components/PatternThumbnail.vue";
+import SearchField from "../components/SearchField.vue";
+import { send } from "../session";
+import { catalogue, focusBoard, isNarrow, ui, view } from "../state";
+
+const query = ref("");
+const kinds = computed(() =>
+  byKey(
+    catalogue.library.filter(({ name, kind, behaviour, description, discoverer }) =>
+      matches(query.value, name, kind, behaviour, description, discoverer),
+    ),
+    (entry) => entry.kind,
+  ),
+);
+
+function take(type: "open-named" | "paste-named", name: string | undefined) {
+  if (!name) return;
+  send({ type, name });
+  if (isNarrow()) ui.side = null;
+  focusBoard();
+}
+</script>
+
+<template>
+  <div>
+    <SearchField
+      v-model="query"
+      :label="`Search ${catalogue.library.length} patterns`"
+      @keydown.enter.prevent="take('open-named', kinds[0]?.items[0]?.id)"
+    />
+    <section v-for="{ key, items } in kinds" :key class="field">
+      <h3>{{ key }}</h3>
+      <ul>
+        <li v-for="{ id, name, behaviour, description, discoverer, thumbnail } in items" :key="id">
+          <button class="item" :disabled="!view.controls.can_edit" @click="take('open-named', id)">
+            <PatternThumbnail :thumbnail />
+            <span class="grow">
+              <b>{{ name }}</b>
+              <span class="caption behaviour">{{ behaviour }}</span>
+              <span class="caption">
+                {{ description }}
+                <i v-if="discoverer">{{ discoverer }}</i>
+              </span>
+            </span>
+          </button>
+          <button
+            v-if="view.controls.can_edit"
+            class="icon muted"
+            title="Paste onto the board"
+            :aria-label="`Paste ${name}`"
+            @click="take('paste-named', id)"
+          >
+            <ClipboardPaste :size="15" />
+          </button>
+        </li>
+      </ul>
+    </section>
+    <p v-if="!kinds.length" class="muted">No pattern matches “{{ query }}”.</p>
+  </div>
+</template>
+
+<style scoped>
+ul {
+  margin: 0 -8px;
+}
+
+li {
+  display: flex;
+  align-items: center;
+}
+
+li .item {
+  flex: 1;
+  align-items: start;
+  padding-right: 2px;
+}
+
+b {
+  font-weight: 550;
+}
+
+.caption {
+  display: block;
+  font-weight: 400;
+  line-height: 1.35;
+}
+
+.behaviour {
+  color: var(--accent);
+}
+
+i {
+  display: block;
+  margin-top: 1px;
+  font-style: normal;
+  opacity: 0.85;
+}
+
+i::before {
+  content: "Found by ";
+}
+</style>
