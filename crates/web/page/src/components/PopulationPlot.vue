@@ -22,9 +22,23 @@ const line = computed(() => {
     .join(" ");
 });
 
+/** The server may spend 30 ms on each, so more of them would queue up behind the pointer. */
+const SCRUB_MS = 35;
+let wanted: number | undefined;
+
 function scrub(event: Event) {
-  held.value = (event.target as HTMLInputElement).valueAsNumber;
-  send({ type: "scrub", generation: held.value });
+  if (wanted === undefined) setTimeout(sendScrub, SCRUB_MS);
+  wanted = held.value = (event.target as HTMLInputElement).valueAsNumber;
+}
+
+function sendScrub() {
+  if (wanted !== undefined) send({ type: "scrub", generation: wanted });
+  wanted = undefined;
+}
+
+function letGo() {
+  sendScrub();
+  held.value = undefined;
 }
 </script>
 
@@ -56,8 +70,8 @@ function scrub(event: Event) {
         :value="position"
         :disabled="!view.controls.can_edit"
         @input="scrub"
-        @change="held = undefined"
-        @pointerup="held = undefined"
+        @change="letGo"
+        @pointerup="letGo"
       />
     </template>
   </div>
