@@ -9,7 +9,7 @@
 //! column or row is treated as rim.
 
 use bytemuck::{Pod, Zeroable};
-use lidka_kernel::{Bits, Vector};
+use lidka_kernel::Vector;
 
 /// Patches across: the bits of a lane.
 pub const BITS: usize = 32;

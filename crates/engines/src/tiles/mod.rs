@@ -14,7 +14,7 @@ use std::sync::Arc;
 use lidka_kernel::tile::{REACH, SIDE};
 use lidka_kernel::{Kernel, Square};
 use lidka_pattern::{BigPoint, BigRect, Pattern, World};
-use lidka_rules::{Rule, Topology};
+use lidka_rules::{Grid, Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -52,23 +52,36 @@ struct Run {
     /// The tiles of the last pass.
     visited: Vec<u32>,
     edge_visits: usize,
+    idle: bool,
     workers: usize,
     /// The number of tiles at which idle ones are next freed.
     sweep_at: usize,
 }
 
 impl Tiles {
+    /// What a visit at the edge of a bounded grid costs extra, in plain visits.
+    pub(crate) const EDGE_VISIT: usize = 5;
+
     pub fn new(options: &Options) -> Self {
         Self { options: options.clone(), run: None }
     }
 
     /// The cost of the last pass, in plain visits for four generations.
     pub(crate) fn workload(&self) -> usize {
-        const EDGE_VISIT: usize = 5;
         self.run.as_ref().map_or(0, |run| {
-            (run.visited.len() + EDGE_VISIT * run.edge_visits) * REACH as usize
+            (run.visited.len() + Self::EDGE_VISIT * run.edge_visits) * REACH as usize
                 / run.stride as usize
         })
+    }
+
+    /// How many passes a grid needs for four generations.
+    pub(crate) fn passes_per_visit(grid: &Grid) -> f64 {
+        REACH as f64 / f64::from(Edges { grid: *grid, left: 0, top: 0 }.stride())
+    }
+
+    /// Whether the last pass found nothing to do.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.run.as_ref().is_none_or(|run| run.idle)
     }
 
     /// The width and height of a box around all tiles.
@@ -131,6 +144,7 @@ impl Run {
             ahead: 0,
             visited: Vec::new(),
             edge_visits: 0,
+            idle: false,
             workers: 1,
             sweep_at: next_sweep(map.len()),
             map,
@@ -265,8 +279,13 @@ impl Engine for Tiles {
             };
             passes += done;
             match end {
-                End::WantsThreads => pool = options.pool(),
+                End::WantsThreads => {
+                    pool = options.pool();
+                    self.options.threads =
+                        pool.as_ref().map_or(1, |pool| pool.current_num_threads());
+                }
                 End::Asleep => {
+                    run.idle = true;
                     if (&wanted - &passes).bit(0) {
                         run.phase = run.phase.other();
                     }

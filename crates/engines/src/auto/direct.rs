@@ -1,0 +1,237 @@
+//! Computing every generation, in whichever layout suits the pattern now.
+//!
+//! Tiles and the dense engine run the same logic, so their costs compare without a clock: count
+//! the awake tiles, or estimate them from what changed on the dense board.
+
+use std::sync::Arc;
+
+use lidka_pattern::{BigRect, World};
+use lidka_rules::{Rule, Topology, Transition};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::cycle::CycleFinder;
+use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
+
+/// Costs are in dense cells. A generation of an awake tile costs this many.
+const TILE_COST: f64 = 1500.0;
+const TILE_CELLS: f64 = 576.0;
+/// The fixed cost of a dense generation.
+const DENSE_OVERHEAD: f64 = 6000.0;
+/// A switch costs about this many dense generations.
+const SWITCH_GENERATIONS: f64 = 80.0;
+/// The other layout must be this much cheaper, so that the two do not take turns.
+const HYSTERESIS: f64 = 1.3;
+/// The size of the squares in which a change keeps about one tile awake.
+const ACTIVITY_BLOCK: usize = 32;
+const FIRST_REVIEW: u64 = 32;
+
+/// Tiles, the dense engine or byte tiles.
+pub struct Direct {
+    options: Options,
+    /// Whether the dense engine may be used.
+    adaptive: bool,
+    layout: Layout,
+    rule: Arc<Rule>,
+    generation: BigUint,
+    since_load: u64,
+    next_review: u64,
+    cycle: CycleFinder,
+    exhausted_at: Option<BigUint>,
+}
+
+enum Layout {
+    Tiles(Tiles),
+    Dense(Dense),
+    Bytes(Box<ByteTiles>),
+}
+
+impl Direct {
+    pub fn new(options: &Options, adaptive: bool) -> Self {
+        Self {
+            options: options.clone(),
+            adaptive,
+            layout: Layout::Tiles(Tiles::new(options)),
+            rule: Arc::default(),
+            generation: BigUint::ZERO,
+            since_load: 0,
+            next_review: u64::MAX,
+            cycle: CycleFinder::default(),
+            exhausted_at: None,
+        }
+    }
+
+    fn engine(&mut self) -> &mut dyn Engine {
+        match &mut self.layout {
+            Layout::Tiles(engine) => engine,
+            Layout::Dense(engine) => engine,
+            Layout::Bytes(engine) => &mut **engine,
+        }
+    }
+
+    fn engine_ref(&self) -> &dyn Engine {
+        match &self.layout {
+            Layout::Tiles(engine) => engine,
+            Layout::Dense(engine) => engine,
+            Layout::Bytes(engine) => &**engine,
+        }
+    }
+
+    fn load_as(&mut self, dense: bool, world: &World) -> Result<(), EngineError> {
+        self.layout = if dense {
+            Layout::Dense(Dense::new(&self.options))
+        } else {
+            Layout::Tiles(Tiles::new(&self.options))
+        };
+        self.engine().load(world)
+    }
+
+    /// After running out of memory, tries the other layout, once for each generation.
+    fn escapes_memory(&mut self, generation: &BigUint) -> Result<bool, EngineError> {
+        Ok(self.exhausted_at.replace(generation.clone()).as_ref() != Some(generation)
+            && self.switch()?)
+    }
+
+    fn count(&mut self, done: &BigUint, left: &mut BigUint) {
+        *left -= done;
+        self.generation += done;
+        self.since_load = self.since_load.saturating_add(done.to_u64().unwrap_or(u64::MAX));
+    }
+
+    /// Moves to the other layout, or stays if that does not fit; returns whether it moved.
+    fn switch(&mut self) -> Result<bool, EngineError> {
+        let (world, was_dense) = (self.snapshot()?, matches!(self.layout, Layout::Dense(_)));
+        let moved = self.load_as(!was_dense, &world).is_ok();
+        if !moved {
+            self.load_as(was_dense, &world)?;
+            self.next_review = self.since_load.saturating_mul(2);
+        }
+        Ok(moved)
+    }
+
+    /// Switches if that pays within `horizon` generations. Runs two generations of the dense
+    /// engine, and returns how many it ran.
+    fn review(&mut self, horizon: f64) -> Result<u64, EngineError> {
+        self.next_review = self.since_load.saturating_add(FIRST_REVIEW.max(self.since_load / 6));
+        let (ran, now, otherwise, dense) = match &mut self.layout {
+            Layout::Tiles(tiles) => {
+                let dense = Dense::cells_for(&self.rule, tiles.span()) + DENSE_OVERHEAD;
+                (0, tiles.workload() as f64 * TILE_COST, dense, dense)
+            }
+            Layout::Dense(dense) => {
+                let awake = dense.advance_and_compare(ACTIVITY_BLOCK)? * dense.cells() / TILE_CELLS;
+                let cost = dense.cells() + DENSE_OVERHEAD;
+                (2, cost, awake * TILE_COST * edge_factor(&self.rule), cost)
+            }
+            Layout::Bytes(_) => return Ok(0),
+        };
+        if now > otherwise * HYSTERESIS
+            && (now - otherwise) * horizon > 2.0 * SWITCH_GENERATIONS * dense
+        {
+            self.switch()?;
+        }
+        Ok(ran)
+    }
+}
+
+/// How much dearer the average tile is for the edges of a bounded grid.
+fn edge_factor(rule: &Rule) -> f64 {
+    let Topology::Bounded(grid) = rule.topology() else { return 1.0 };
+    let interior =
+        |side: u32| if side == 0 { 1.0 } else { (1.0 - 48.0 / f64::from(side)).max(0.0) };
+    let at_edge = 1.0 - interior(grid.width) * interior(grid.height);
+    (1.0 + at_edge * Tiles::EDGE_VISIT as f64) * Tiles::passes_per_visit(grid)
+}
+
+impl Engine for Direct {
+    fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.rule = Arc::clone(&world.rule);
+        self.generation.clone_from(&world.generation);
+        (self.since_load, self.next_review) = (0, u64::MAX);
+        self.cycle = CycleFinder::new(&world.rule);
+        if !matches!(world.rule.transition(), Transition::Local(_)) {
+            self.layout = Layout::Bytes(Box::new(ByteTiles::new(&self.options)));
+            return self.engine().load(world);
+        }
+        if !self.adaptive {
+            return self.load_as(false, world);
+        }
+        self.next_review = FIRST_REVIEW;
+        // Nothing is known about activity yet: suppose that every leaf has some.
+        let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
+        let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
+        let side = |side: &BigUint| side.to_u64().unwrap_or(u64::MAX);
+        let span = world
+            .pattern
+            .bounds()
+            .map_or((0, 0), |bounds| (side(&bounds.width), side(&bounds.height)));
+        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
+        self.load_as(dense, world).or_else(|_| self.load_as(!dense, world))
+    }
+
+    fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
+        let mut left = by.clone();
+        while left != BigUint::ZERO {
+            if self.since_load >= self.next_review && left >= BigUint::from(2u8) {
+                // Someone who has asked for many small steps will probably ask for as many again.
+                let horizon = left.to_f64().unwrap_or(f64::MAX).max(self.since_load as f64);
+                let ran = self
+                    .review(horizon)
+                    .or_else(|error| self.switch()?.then_some(0).ok_or(error))?;
+                self.count(&ran.into(), &mut left);
+            }
+            let idle = matches!(&self.layout, Layout::Tiles(tiles) if tiles.is_idle());
+            let until_review = if idle || self.next_review == u64::MAX {
+                None
+            } else {
+                Some(self.next_review.saturating_sub(self.since_load).max(1))
+            };
+            let limits = [until_review, self.cycle.until_sample(self.since_load, &left)]
+                .into_iter()
+                .flatten();
+            let wanted = limits.map(BigUint::from).fold(left.clone(), BigUint::min);
+            let done = match self.engine().advance(&wanted, stop) {
+                Ok(done) => done,
+                Err(EngineError::OutOfMemory { generation, .. })
+                    if self.next_review != u64::MAX && self.escapes_memory(&generation)? =>
+                {
+                    generation - &self.generation
+                }
+                Err(error) => return Err(error),
+            };
+            self.count(&done, &mut left);
+            if self.cycle.until_sample(self.since_load, &left) == Some(0) {
+                let world = self.snapshot()?;
+                if let Some(period) = self.cycle.sample(self.since_load, &world) {
+                    let skipped = &left - &left % period;
+                    self.load(&World { generation: world.generation + &skipped, ..world })?;
+                    left -= skipped;
+                }
+            }
+            if stop.requested() {
+                break;
+            }
+        }
+        Ok(by - left)
+    }
+
+    fn snapshot(&mut self) -> Result<World, EngineError> {
+        self.engine().snapshot()
+    }
+
+    fn population(&mut self) -> Result<BigUint, EngineError> {
+        self.engine().population()
+    }
+
+    fn bounds(&mut self) -> Result<Option<BigRect>, EngineError> {
+        self.engine().bounds()
+    }
+
+    fn stats(&self) -> Stats {
+        self.engine_ref().stats()
+    }
+
+    fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {
+        self.engine_ref().tiles(view, limit)
+    }
+}
