@@ -34,6 +34,12 @@ impl Theme {
             Self::ColourSafe => "Colour-blind safe",
         }
     }
+
+    /// The background and the colours of Life's cells, for a picture of the theme.
+    pub fn sample(self, dark: bool) -> (Rgba, Vec<Rgba>) {
+        let inks = Inks::new(&Rule::life(), &Look { theme: self, dark, ..Look::default() });
+        (inks.background, if self == Self::Age { inks.ages.into() } else { vec![inks.live] })
+    }
 }
 
 /// What a live cell's colour tells.
