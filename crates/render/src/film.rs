@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lidka_engines::Stop;
+use lidka_engines::{Options, Stop};
 use lidka_pattern::{BigUint, World};
 
 use crate::bitmap::Bitmap;
@@ -34,7 +34,18 @@ impl Default for Film {
 
 /// A looping GIF file of `world` as it runs.
 pub fn gif(world: &World, picture: &Picture, film: &Film, stop: &Stop) -> Result<Vec<u8>, Error> {
-    let story = Storyboard::plan(world, picture, film, stop)?;
+    gif_with(world, picture, film, &Options::default(), stop)
+}
+
+/// As [`gif()`], with a choice of engine, threads and memory.
+pub fn gif_with(
+    world: &World,
+    picture: &Picture,
+    film: &Film,
+    options: &Options,
+    stop: &Stop,
+) -> Result<Vec<u8>, Error> {
+    let story = Storyboard::plan(world, picture, film, options, stop)?;
     let camera = picture.camera(&story.region, LONGEST_USUAL_SIDE)?;
     let (width, height) = camera.size();
     if u64::from(width) * u64::from(height) * u64::from(story.frames) > MOST_PIXELS {

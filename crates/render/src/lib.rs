@@ -28,7 +28,6 @@ mod neighbours;
 mod picture;
 mod renderer;
 mod sample;
-mod step;
 #[cfg(feature = "film")]
 mod storyboard;
 mod svg;
@@ -37,7 +36,7 @@ mod thumbnail;
 
 pub use camera::{Camera, LONGEST_SIDE};
 #[cfg(feature = "film")]
-pub use film::{Film, MOST_FRAMES, gif};
+pub use film::{Film, MOST_FRAMES, gif, gif_with};
 pub use frame::{Frame, Layer, Mark, Placement, Shape};
 pub use neighbours::{Outlook, outlook};
 pub use picture::{Picture, png};

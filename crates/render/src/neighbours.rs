@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 
 use crate::lattice::Lattice;
 use crate::sample::sample;
-use crate::step::OneCell;
 
 /// Past this many looks at a neighbour in one frame, plain states are shown instead.
 const MOST_LOOKS: usize = 40_000_000;
@@ -140,14 +139,21 @@ impl<'a> Surroundings<'a> {
 
     /// The live neighbours of each of the lattice's cells, up to 255.
     pub fn counts(&self) -> Vec<u8> {
-        let rule = &self.world.rule;
+        self.counts_of(|state| self.world.rule.is_alive(state))
+    }
+
+    /// The neighbours of each cell that are in any state but 0. With none, an empty cell stays so.
+    pub fn occupied_counts(&self) -> Vec<u8> {
+        self.counts_of(|state| state != 0)
+    }
+
+    fn counts_of(&self, is_counted: impl Fn(u8) -> bool) -> Vec<u8> {
         let as_bits: Vec<u8>;
-        let alive = if rule.states() == 2 {
+        let alive = if self.world.rule.states() == 2 {
             &self.states
         } else {
-            let is_alive: [u8; 256] =
-                std::array::from_fn(|state| rule.is_alive(state as u8).into());
-            as_bits = self.states.iter().map(|&state| is_alive[usize::from(state)]).collect();
+            let bit: [u8; 256] = std::array::from_fn(|state| is_counted(state as u8).into());
+            as_bits = self.states.iter().map(|&state| bit[usize::from(state)]).collect();
             &as_bits
         };
         let mut counts = vec![0u8; self.lattice.columns * self.lattice.rows];

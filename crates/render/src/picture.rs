@@ -1,6 +1,6 @@
 //! Still pictures: what they show, and how large.
 
-use lidka_pattern::{BigRect, World};
+use lidka_pattern::{BigInt, BigRect, BigUint, World};
 use lidka_rules::{Rule, Topology};
 
 use crate::bitmap::Bitmap;
@@ -16,6 +16,8 @@ const LARGEST_USUAL_CELL: f64 = 24.0;
 pub(crate) const LONGEST_USUAL_SIDE: f64 = 2048.0;
 /// Empty cells around a pattern.
 const MARGIN: u32 = 2;
+/// The margin grows with the pattern, so that it is never less than a pixel.
+const CELLS_PER_EXTRA_MARGIN: u32 = 256;
 /// A bounded grid of up to this many cells a side is shown whole.
 const LARGEST_WHOLE_GRID: u32 = 256;
 
@@ -48,7 +50,9 @@ impl Picture {
         if let Some(region) = self.region.as_ref().filter(|region| !region.is_empty()) {
             return region.clone();
         }
-        let around = widened(&bounds.unwrap_or(BigRect::new(0, 0, 1u8, 1u8)), MARGIN);
+        let bounds = bounds.unwrap_or(BigRect::new(0, 0, 1u8, 1u8));
+        let around =
+            widened(&bounds, (&bounds.width).max(&bounds.height) / CELLS_PER_EXTRA_MARGIN + MARGIN);
         let Topology::Bounded(grid) = rule.topology() else { return around };
         let whole = BigRect::new(grid.corner().0, grid.corner().1, grid.width, grid.height);
         match (grid.width.min(grid.height), grid.width.max(grid.height)) {
@@ -93,11 +97,8 @@ impl Picture {
 }
 
 /// `rect` with `margin` more cells on each side.
-pub(crate) fn widened(rect: &BigRect, margin: u32) -> BigRect {
-    BigRect::new(
-        &rect.x - margin,
-        &rect.y - margin,
-        &rect.width + 2 * margin,
-        &rect.height + 2 * margin,
-    )
+pub(crate) fn widened(rect: &BigRect, margin: impl Into<BigUint>) -> BigRect {
+    let margin = margin.into();
+    let (both, before) = (&margin * 2u8, BigInt::from(margin));
+    BigRect::new(&rect.x - &before, &rect.y - &before, &rect.width + &both, &rect.height + &both)
 }

@@ -123,10 +123,11 @@ fn coming_changes(
     let (born, dying) = (1, 2);
     let mut values = vec![0; lattice.columns * lattice.rows];
     let (mut on_empty, mut on_cells) = (Vec::new(), Vec::new());
-    for (index, count) in around.counts().into_iter().enumerate() {
+    let counts = around.counts().into_iter().zip(around.occupied_counts());
+    for (index, (count, occupied)) in counts.enumerate() {
         let (column, row) = (index % lattice.columns, index / lattice.columns);
         let state = around.state(column, row);
-        if (count, state) == (0, 0) || !around.on_grid(column, row) {
+        if (occupied, state) == (0, 0) || !around.on_grid(column, row) {
             continue;
         }
         values[index] =
@@ -135,7 +136,7 @@ fn coming_changes(
                 [true, false] => dying,
                 _ => 0,
             };
-        if lattice.scale >= SMALLEST_NUMBERED_CELL {
+        if lattice.scale >= SMALLEST_NUMBERED_CELL && (count > 0 || world.rule.is_alive(state)) {
             let [x, y] = lattice.pixel([column as f64 + 0.5, row as f64 + 0.5]);
             let points = if state == 0 { &mut on_empty } else { &mut on_cells };
             points.push([x.round() as i32, y.round() as i32, count.into()]);

@@ -1,6 +1,8 @@
 //! Which generations and cells a GIF shows, so that it loops and follows what moves.
 
-use lidka_analysis::Kind;
+use std::time::Duration;
+
+use lidka_analysis::{Kind, identify_with};
 use lidka_engines::{Options, Stop, new_engine};
 use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint, World};
 use num_integer::Integer;
@@ -16,12 +18,15 @@ const USUAL_FRAMES: u32 = 100;
 const LONGEST_USUAL_LOOP: u64 = 400;
 /// Larger patterns are filmed as they are, since identifying them would take longer than that.
 const LARGEST_IDENTIFIED: u32 = 100_000;
+/// A pattern that is not identified by then is taken not to repeat.
+const TIME_TO_IDENTIFY: Duration = Duration::from_secs(5);
 /// Cells around a gun or a puffer, in which to see what it sends out.
 const ROOM_FOR_OUTPUT: u32 = 10;
 /// How many periods a gun's stream may take to fill the picture.
 const MOST_WARMING_PERIODS: u32 = 64;
 
 pub(crate) struct Storyboard {
+    options: Options,
     first: World,
     step: BigUint,
     pub frames: u32,
@@ -35,7 +40,13 @@ pub(crate) struct Storyboard {
 }
 
 impl Storyboard {
-    pub fn plan(world: &World, picture: &Picture, film: &Film, stop: &Stop) -> Result<Self, Error> {
+    pub fn plan(
+        world: &World,
+        picture: &Picture,
+        film: &Film,
+        options: &Options,
+        stop: &Stop,
+    ) -> Result<Self, Error> {
         if film.frames.is_some_and(|frames| !(1..=MOST_FRAMES).contains(&frames)) {
             return Err(Error::FrameCount);
         }
@@ -43,7 +54,9 @@ impl Storyboard {
             return Err(Error::NoStep);
         }
         let is_small = world.pattern.population() <= LARGEST_IDENTIFIED.into();
-        let identity = is_small.then(|| lidka_analysis::identify(world, stop)).transpose()?;
+        let identity = is_small
+            .then(|| identify_with(world, options, &stop.within(TIME_TO_IDENTIFY)))
+            .transpose()?;
         let kind = identity.as_ref().map(|identity| identity.kind);
         let period = identity
             .as_ref()
@@ -73,6 +86,7 @@ impl Storyboard {
         };
         let frames = film.frames.unwrap_or(usual_frames);
         let mut story = Self {
+            options: options.clone(),
             first: world.clone(),
             step,
             frames,
@@ -99,7 +113,26 @@ impl Storyboard {
         stop: &Stop,
         show: impl FnMut(u32, &World) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        play(&self.first, &self.step, frames, stop, show)
+        self.play_by(&self.step, frames, stop, show)
+    }
+
+    fn play_by(
+        &self,
+        step: &BigUint,
+        frames: u32,
+        stop: &Stop,
+        mut show: impl FnMut(u32, &World) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        show(0, &self.first)?;
+        let mut engine = new_engine(&self.options)?;
+        engine.load(&self.first)?;
+        for index in 1..frames {
+            if stop.requested() || engine.advance(step, stop)? != *step {
+                return Err(Error::Stopped);
+            }
+            show(index, &engine.snapshot()?)?;
+        }
+        Ok(())
     }
 
     /// How far the view has moved by a frame: whole cells, and the fractions left over.
@@ -126,7 +159,7 @@ impl Storyboard {
     /// puffer's exhaust has reached the edge.
     fn warm_up(&mut self, stop: &Stop) -> Result<(), Error> {
         let mut laps: Vec<(World, BigRect)> = Vec::new();
-        play(&self.first, &self.period.into(), MOST_WARMING_PERIODS, stop, |_, world| {
+        self.play_by(&self.period.into(), MOST_WARMING_PERIODS, stop, |_, world| {
             let region =
                 laps.last().map_or(self.region.clone(), |(_, region)| region.shifted(&self.travel));
             laps.push((world.clone(), region));
@@ -150,23 +183,4 @@ fn usual_step(period: u64) -> u64 {
     frames
         .filter(|&frames| frames * 8 > LONGEST_USUAL_LOOP.min(period))
         .map_or(1, |frames| period / frames)
-}
-
-fn play(
-    first: &World,
-    step: &BigUint,
-    frames: u32,
-    stop: &Stop,
-    mut show: impl FnMut(u32, &World) -> Result<(), Error>,
-) -> Result<(), Error> {
-    show(0, first)?;
-    let mut engine = new_engine(&Options::default())?;
-    engine.load(first)?;
-    for index in 1..frames {
-        if stop.requested() || engine.advance(step, stop)? != *step {
-            return Err(Error::Stopped);
-        }
-        show(index, &engine.snapshot()?)?;
-    }
-    Ok(())
 }

@@ -117,7 +117,8 @@ pub(crate) struct Inks {
     pub trail: Rgba,
 }
 
-const OKABE_ITO: [u32; 7] = [0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0x0072b2, 0xd55e00, 0xcc79a7];
+/// For the states from 2; the set's two blues are for state 1.
+const OKABE_ITO: [u32; 6] = [0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0xf0e442, 0x999999];
 
 impl Inks {
     pub fn new(rule: &Rule, look: &Look) -> Self {
@@ -145,7 +146,7 @@ impl Inks {
                 (0, _) => background,
                 (_, Some(colour)) => colour,
                 (1, _) => live,
-                (2..8, _) if safe && rule.states() <= 8 => rgb(OKABE_ITO[usize::from(state) - 1]),
+                (2..8, _) if safe && rule.states() <= 8 => rgb(OKABE_ITO[usize::from(state) - 2]),
                 _ if look.theme == Theme::Ink => {
                     mix(live, background, 0.45 + 0.4 * f32::from(state - 2) / last)
                 }
