@@ -39,13 +39,15 @@ pub fn show(ui: &Ui, desk: &mut Desk, board: Rect) {
     } else if let Some(size) = &view.controls.selection {
         card(ui, "selection", lower, Align2::CENTER_BOTTOM, |ui| row(ui, |ui| selection_bar(ui, desk, size)));
     }
-    if !view.controls.legend.is_empty() {
-        card(ui, "legend", inside, Align2::RIGHT_TOP, |ui| legend(ui, desk));
-    }
+    let mut corner = inside;
+if desk.is_on(Action::Overlay) {
+corner.min.y = card(ui, "engine", corner, Align2::RIGHT_TOP, |ui| engine(ui, desk)).bottom() + 8.0;
+}
+if !view.controls.legend.is_empty() { card(ui, "legend", corner, Align2::RIGHT_TOP, |ui| legend(ui, desk)); }
 }
 
 fn card(ui: &Ui, name: &str, within: Rect, corner: Align2, add: impl FnOnce(&mut Ui)) -> Rect {
-    let area = Area::new(Id::new(name)).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&within));
+    let area = Area::new(Id::unique(name)).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&within));
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         style::card(ui).show(ui, add);
@@ -131,6 +133,14 @@ fn paste_bar(ui: &mut Ui, desk: &mut Desk) {
     widgets::divider(ui);
     desk.button(ui, Action::Cancel, Button::new("Cancel").frame_when_inactive(false));
     desk.button(ui, Action::Land, widgets::primary(ui, "Place"));
+}
+
+fn engine(ui: &mut Ui, desk: &Desk) {
+    eframe::egui::Frame::NONE.inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+        ui.set_width(232.0);
+        ui.style_mut().override_font_id = Some(style::small());
+        crate::side::engine::report(ui, "overlay", &desk.view.engine);
+    });
 }
 
 fn legend(ui: &mut Ui, desk: &Desk) {

@@ -79,7 +79,7 @@ impl Stack<'_> {
     fn pill(&mut self, (icon, colour): (Icon, Color32), text: &str, takes_clicks: bool, add_buttons: impl FnOnce(&mut Ui)) {
         let widest = (self.board.width() - 340.0).clamp(180.0, 620.0);
         let words = self.ui.painter().layout(text.into(), style::body(), Colours::of(self.ui).text, widest);
-        let area = Area::new(Id::new(("notice", text)))
+        let area = Area::new(Id::unique(("notice", text)))
             .order(Order::Middle)
             .interactable(takes_clicks)
             .pivot(Align2::CENTER_TOP)

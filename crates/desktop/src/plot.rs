@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     ui.painter().vline(x, curve.y_range(), Stroke::new(1.5, colours.text));
     ui.painter().circle_filled([x, curve.bottom() - 2.0].into(), 4.0, colours.text);
 
-    let response = ui.interact(rect, ui.id().with("scrubber"), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(rect, ui.scope_id().with("scrubber"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
     let generation_at = |x: f32| (first + (last - first) * f64::from((x - curve.left()) / curve.width()).clamp(0.0, 1.0)).round();
     let (pressed, moved) = ui.input(|input| (input.pointer.primary_pressed(), input.pointer.delta().x != 0.0));

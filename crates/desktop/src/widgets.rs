@@ -195,7 +195,7 @@ pub fn paint_thumbnail(ui: &Ui, tile: Rect, name: &str, thumbnail: &Thumbnail) {
     let room = (tile.width() - 8.0) * density / thumbnail.size as f32;
     let side = thumbnail.size as f32 * if room >= 1.0 { room.floor() } else { room };
     let options = if room >= 1.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
-    let texture = ui.ctx().load_texture_cached("thumbnail", Id::new(("thumbnail", name)), image, options);
+    let texture = ui.ctx().load_texture_cached("thumbnail", Id::unique(("thumbnail", name)), image, options);
     let corner = (tile.center() * density - Vec2::splat(side / 2.0)).round() / density;
     let place = Rect::from_min_size(corner, Vec2::splat(side / density));
     ui.painter().image(texture.id(), place, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colours.accent);
@@ -243,7 +243,7 @@ impl Widget for Row<'_> {
         if ui.is_rect_visible(response.rect) {
             let (inside, colours) = (response.rect.shrink2(vec2(8.0, 0.0)), Colours::of(ui));
             if let Some(icon) = self.icon {
-                let colour = if icon == Icon::Check { colours.accent } else { colours.muted };
+                let colour = if matches!(icon, Icon::Check) { colours.accent } else { colours.muted };
                 paint_icon(ui, inside.left_center() + vec2(7.0, 0.0), icon, 14.0, colour);
             }
             let words = inside.with_min_x(inside.left() + 24.0);

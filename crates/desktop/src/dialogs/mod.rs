@@ -115,7 +115,7 @@ impl Dialogs {
 
 /// Also says whether the user pressed Escape or clicked outside.
 fn modal<T>(ui: &Ui, name: impl std::hash::Hash + std::fmt::Debug, width: f32, add: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
-    let (id, screen) = (Id::new(("dialog", name)), ui.ctx().content_rect());
+    let (id, screen) = (Id::unique(("dialog", name)), ui.ctx().content_rect());
     // Held by its top, so that the field stays put while a list beneath it shrinks.
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, (screen.height() * 0.12).round()));
     let shade = Color32::from_black_alpha(if ui.visuals().dark_mode { 120 } else { 60 });

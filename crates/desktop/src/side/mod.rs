@@ -1,7 +1,7 @@
 //! The panel beside the board, and its pages.
 
 mod census;
-mod engine;
+pub mod engine;
 mod files;
 mod inspect;
 mod library;
