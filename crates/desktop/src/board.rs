@@ -1,8 +1,8 @@
 //! Paints frames.
 
 use eframe::egui::{
-    self, Align2, Color32, ColorImage, Context, CursorIcon, Mesh, Painter, Pos2, Rect, Stroke, TextureHandle,
-    TextureOptions, Ui, pos2, vec2,
+    self, Align2, Color32, ColorImage, Context, CursorIcon, Mesh, Painter, Pos2, Rect, Stroke,
+    TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
 use lidka_render::{Frame, Layer, Shape};
 
@@ -27,7 +27,10 @@ impl Board {
         let options = if uneven { TextureOptions::LINEAR } else { TextureOptions::NEAREST };
         self.textures.truncate(frame.layers.len());
         for (index, layer) in frame.layers.iter().enumerate() {
-            let image = ColorImage::new([placement.columns as usize, placement.rows as usize], colours(layer));
+            let image = ColorImage::new(
+                [placement.columns as usize, placement.rows as usize],
+                colours(layer),
+            );
             match self.textures.get_mut(index) {
                 Some(texture) => texture.set(image, options),
                 None => self.textures.push(ctx.load_texture("cells", image, options)),
@@ -38,13 +41,22 @@ impl Board {
 
     pub fn paint(&self, ui: &Ui, rect: Rect) {
         let Some(frame) = &self.frame else { return };
-        let canvas = Canvas { painter: ui.painter_at(rect), origin: rect.min, density: ui.pixels_per_point() };
+        let canvas = Canvas {
+            painter: ui.painter_at(rect),
+            origin: rect.min,
+            density: ui.pixels_per_point(),
+        };
         canvas.painter.rect_filled(rect, 0, from_rgba(frame.background));
         let lidka_render::Placement { columns, rows, x, y, scale } = frame.placement;
         let (right, bottom) = (x + f64::from(columns) * scale, y + f64::from(rows) * scale);
         let cells = canvas.rect([x, y, right, bottom].map(|pixel| pixel as f32));
         for texture in &self.textures {
-            canvas.painter.image(texture.id(), cells, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+            canvas.painter.image(
+                texture.id(),
+                cells,
+                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
         }
         for shape in &frame.shapes {
             canvas.draw(shape);
@@ -91,20 +103,34 @@ impl Canvas {
                 let mut mesh = Mesh::default();
                 let columns = xs.iter().map(|&x| [x, *top, x + 1, *bottom]);
                 for line in columns.chain(ys.iter().map(|&y| [*left, y, *right, y + 1])) {
-                    mesh.add_colored_rect(self.rect(line.map(|pixel| pixel as f32)), from_rgba(*colour));
+                    mesh.add_colored_rect(
+                        self.rect(line.map(|pixel| pixel as f32)),
+                        from_rgba(*colour),
+                    );
                 }
                 self.painter.add(mesh);
             }
             Shape::Digits { colour, size, points } => {
                 let (font, colour) = (style::strong(size / self.density), from_rgba(*colour));
                 for &[x, y, number] in points {
-                    self.painter.text(self.point([x as f32, y as f32]), Align2::CENTER_CENTER, number, font.clone(), colour);
+                    self.painter.text(
+                        self.point([x as f32, y as f32]),
+                        Align2::CENTER_CENTER,
+                        number,
+                        font.clone(),
+                        colour,
+                    );
                 }
             }
             Shape::Label { x, y, text, colour, background } => {
-                let text = self.painter.layout_no_wrap(text.clone(), style::strong(12.0), from_rgba(*colour));
+                let text = self.painter.layout_no_wrap(
+                    text.clone(),
+                    style::strong(12.0),
+                    from_rgba(*colour),
+                );
                 let padding = vec2(7.0, 3.0);
-                let pill = Align2::LEFT_BOTTOM.anchor_size(self.point([*x, *y]), text.size() + 2.0 * padding);
+                let pill = Align2::LEFT_BOTTOM
+                    .anchor_size(self.point([*x, *y]), text.size() + 2.0 * padding);
                 self.painter.rect_filled(pill, style::CONTROL_RADIUS, from_rgba(*background));
                 self.painter.galley(pill.min + padding, text, Color32::PLACEHOLDER);
             }

@@ -62,8 +62,12 @@ impl Desk<'_> {
     /// Any widget as the action's button, with its help and key as the tooltip.
     pub fn button(&mut self, ui: &mut Ui, action: Action, widget: impl Widget) -> Response {
         let info = action.info();
-        let explain = |ui: &mut Ui| tooltip(ui, info.label, keys::shortcut(action).as_deref(), info.help);
-        let response = ui.add_enabled(self.is_enabled(action), widget).on_hover_ui(explain).on_disabled_hover_ui(explain);
+        let explain =
+            |ui: &mut Ui| tooltip(ui, info.label, keys::shortcut(action).as_deref(), info.help);
+        let response = ui
+            .add_enabled(self.is_enabled(action), widget)
+            .on_hover_ui(explain)
+            .on_disabled_hover_ui(explain);
         if response.clicked() {
             self.ask(action);
         }

@@ -1,7 +1,8 @@
 //! The controls that float over the board.
 
 use eframe::egui::{
-    Align2, Area, Button, Id, Label, Margin, Order, Rect, RichText, ScrollArea, Sense, Separator, Ui, Vec2, vec2,
+    Align2, Area, Button, Id, Label, Margin, Order, Rect, RichText, ScrollArea, Sense, Separator,
+    Ui, Vec2, vec2,
 };
 use lidka_host::protocol::{Action, Input, PasteMode};
 
@@ -21,8 +22,12 @@ const TOOLS: [Action; 7] = [
     Action::PanTool,
     Action::IdentifyTool,
 ];
-const TRANSFORMS: [Action; 4] =
-    [Action::RotateAnticlockwise, Action::RotateClockwise, Action::FlipHorizontal, Action::FlipVertical];
+const TRANSFORMS: [Action; 4] = [
+    Action::RotateAnticlockwise,
+    Action::RotateClockwise,
+    Action::FlipHorizontal,
+    Action::FlipVertical,
+];
 
 pub fn show(ui: &Ui, desk: &mut Desk, board: Rect) {
     let (view, inside) = (desk.view, board.shrink(INSET));
@@ -37,17 +42,25 @@ pub fn show(ui: &Ui, desk: &mut Desk, board: Rect) {
     if view.controls.floating {
         card(ui, "paste", lower, Align2::CENTER_BOTTOM, |ui| row(ui, |ui| paste_bar(ui, desk)));
     } else if let Some(size) = &view.controls.selection {
-        card(ui, "selection", lower, Align2::CENTER_BOTTOM, |ui| row(ui, |ui| selection_bar(ui, desk, size)));
+        card(ui, "selection", lower, Align2::CENTER_BOTTOM, |ui| {
+            row(ui, |ui| selection_bar(ui, desk, size))
+        });
     }
     let mut corner = inside;
-if desk.is_on(Action::Overlay) {
-corner.min.y = card(ui, "engine", corner, Align2::RIGHT_TOP, |ui| engine(ui, desk)).bottom() + 8.0;
-}
-if !view.controls.legend.is_empty() { card(ui, "legend", corner, Align2::RIGHT_TOP, |ui| legend(ui, desk)); }
+    if desk.is_on(Action::Overlay) {
+        corner.min.y =
+            card(ui, "engine", corner, Align2::RIGHT_TOP, |ui| engine(ui, desk)).bottom() + 8.0;
+    }
+    if !view.controls.legend.is_empty() {
+        card(ui, "legend", corner, Align2::RIGHT_TOP, |ui| legend(ui, desk));
+    }
 }
 
 fn card(ui: &Ui, name: &str, within: Rect, corner: Align2, add: impl FnOnce(&mut Ui)) -> Rect {
-    let area = Area::new(Id::unique(name)).order(Order::Middle).pivot(corner).fixed_pos(corner.pos_in_rect(&within));
+    let area = Area::new(Id::unique(name))
+        .order(Order::Middle)
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&within));
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         style::card(ui).show(ui, add);
@@ -66,7 +79,11 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
         if index == TOOLS.len() {
             ui.add(Separator::default().spacing(5.0).shrink(5.0));
         }
-        desk.button(ui, action, IconButton::for_action(action).side(TOOL).chosen(desk.is_on(action)));
+        desk.button(
+            ui,
+            action,
+            IconButton::for_action(action).side(TOOL).chosen(desk.is_on(action)),
+        );
     }
 }
 
@@ -83,7 +100,12 @@ fn states(ui: &mut Ui, desk: &mut Desk, height: f32) {
                     widgets::paint_swatch(ui, response.rect.shrink(5.0), swatch.colour);
                     if swatch.state == chosen {
                         let ring = (2.0, style::Colours::of(ui).accent);
-                        ui.painter().rect_stroke(response.rect, 6, ring, eframe::egui::StrokeKind::Inside);
+                        ui.painter().rect_stroke(
+                            response.rect,
+                            6,
+                            ring,
+                            eframe::egui::StrokeKind::Inside,
+                        );
                     }
                     if response.on_hover_text(label).clicked() {
                         desk.ask(Input::SetDrawState { state: swatch.state });
@@ -96,17 +118,23 @@ fn states(ui: &mut Ui, desk: &mut Desk, height: f32) {
 
 fn zoom(ui: &mut Ui, desk: &mut Desk) {
     desk.icon_button(ui, Action::ZoomOut);
-    ui.add_sized([56.0, CONTROL], Label::new(RichText::new(&desk.view.controls.zoom).font(style::small())).extend());
+    ui.add_sized(
+        [56.0, CONTROL],
+        Label::new(RichText::new(&desk.view.controls.zoom).font(style::small())).extend(),
+    );
     for action in [Action::ZoomIn, Action::Fit] {
         desk.icon_button(ui, action);
     }
-    let button = IconButton::new(lucide_icons::Icon::Focus, "Keep fitted").chosen(desk.is_on(Action::KeepFitted));
+    let button = IconButton::new(lucide_icons::Icon::Focus, "Keep fitted")
+        .chosen(desk.is_on(Action::KeepFitted));
     desk.button(ui, Action::KeepFitted, button);
 }
 
 fn selection_bar(ui: &mut Ui, desk: &mut Desk, size: &str) {
     ui.add_space(8.0);
-    ui.allocate_ui(vec2(160.0, CONTROL), |ui| ui.add(Label::new(RichText::new(size).font(style::small()).weak()).truncate()));
+    ui.allocate_ui(vec2(160.0, CONTROL), |ui| {
+        ui.add(Label::new(RichText::new(size).font(style::small()).weak()).truncate())
+    });
     ui.add_space(4.0);
     let groups: [&[Action]; 4] = [
         &[Action::Copy, Action::Cut, Action::ClearInside],

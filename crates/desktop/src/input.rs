@@ -1,6 +1,8 @@
 //! Turns the system's events into the board's inputs.
 
-use eframe::egui::{Context, Event, FocusDirection, Key, Order, PointerButton, Pos2, Rect, ViewportCommand};
+use eframe::egui::{
+    Context, Event, FocusDirection, Key, Order, PointerButton, Pos2, Rect, ViewportCommand,
+};
 use lidka_host::protocol::{Action, Button, Input};
 
 use crate::keys;
@@ -73,17 +75,24 @@ impl Reader {
 
     fn key_input(&mut self, event: &Event, following: Option<&Event>) -> Option<Input> {
         let action = match event {
-            Event::Paste(text) if self.clipboard.is_some() || self.keyboard != Keyboard::Elsewhere => {
-                let (text, open) = (text.clone(), self.clipboard.take().is_some_and(|request| request.open));
+            Event::Paste(text)
+                if self.clipboard.is_some() || self.keyboard != Keyboard::Elsewhere =>
+            {
+                let (text, open) =
+                    (text.clone(), self.clipboard.take().is_some_and(|request| request.open));
                 return Some(if open { Input::OpenText { text } } else { Input::Paste { text } });
             }
             _ if self.keyboard == Keyboard::Elsewhere => None,
             Event::Copy => Some(Action::Copy),
             Event::Cut => Some(Action::Cut),
-            Event::Key { key, .. } if self.keyboard == Keyboard::Button && works_buttons(*key) => None,
+            Event::Key { key, .. } if self.keyboard == Keyboard::Button && works_buttons(*key) => {
+                None
+            }
             // Holding Enter must not flicker between running and paused.
             Event::Key { key: Key::Enter, repeat: true, .. } => None,
-            Event::Key { key, pressed: true, modifiers, .. } => keys::action(*key, *modifiers, following),
+            Event::Key { key, pressed: true, modifiers, .. } => {
+                keys::action(*key, *modifiers, following)
+            }
             _ => None,
         };
         action.map(Input::from)
@@ -92,7 +101,9 @@ impl Reader {
     fn pointer_input(&mut self, ctx: &Context, board: Rect, event: &Event) -> Option<Input> {
         let pixel = |position| pixel_of(ctx, board, position);
         match *event {
-            Event::PointerButton { pos, button, pressed: true, modifiers } if self.held.is_none() && is_over(ctx, board, pos) => {
+            Event::PointerButton { pos, button, pressed: true, modifiers }
+                if self.held.is_none() && is_over(ctx, board, pos) =>
+            {
                 let kind = match button {
                     PointerButton::Primary => Button::Primary,
                     PointerButton::Middle => Button::Middle,
@@ -104,7 +115,9 @@ impl Reader {
                 let (x, y) = pixel(pos);
                 Some(Input::PointerDown { x, y, button: kind, shift: modifiers.shift })
             }
-            Event::PointerButton { pos, button, pressed: false, .. } if self.held == Some(button) => {
+            Event::PointerButton { pos, button, pressed: false, .. }
+                if self.held == Some(button) =>
+            {
                 self.held = None;
                 let (x, y) = pixel(pos);
                 Some(Input::PointerUp { x, y })
@@ -124,14 +137,18 @@ impl Reader {
 
     /// Zooming and panning by wheel, trackpad or two fingers.
     fn gestures(&mut self, ctx: &Context, board: Rect) -> Vec<Input> {
-        let (scroll, pinch, fingers) = ctx.input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.multi_touch()));
+        let (scroll, pinch, fingers) =
+            ctx.input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.multi_touch()));
         let position = fingers.map(|fingers| fingers.center_pos).or(ctx.pointer_hover_pos());
-        let Some(position) = position.filter(|&position| is_over(ctx, board, position)) else { return Vec::new() };
+        let Some(position) = position.filter(|&position| is_over(ctx, board, position)) else {
+            return Vec::new();
+        };
         let mut inputs = Vec::new();
         if fingers.is_some() && self.held.take().is_some() {
             inputs.push(Input::PointerCancel);
         }
-        let drag = fingers.map_or([scroll.x, 0.0].into(), |fingers| fingers.translation_delta) * ctx.pixels_per_point();
+        let drag = fingers.map_or([scroll.x, 0.0].into(), |fingers| fingers.translation_delta)
+            * ctx.pixels_per_point();
         if drag.length() > 0.0 {
             inputs.push(Input::Pan { dx: drag.x.into(), dy: drag.y.into() });
         }

@@ -8,17 +8,26 @@ use lidka_host::protocol::{Action, Chord};
 /// The action of a key press. `following` is the next event, which holds the character typed.
 pub fn action(key: Key, modifiers: Modifiers, following: Option<&Event>) -> Option<Action> {
     let typed = match following {
-        Some(Event::Text(text)) if text.len() == 1 && text.as_bytes()[0].is_ascii_punctuation() => Some(text.clone()),
+        Some(Event::Text(text)) if text.len() == 1 && text.as_bytes()[0].is_ascii_punctuation() => {
+            Some(text.clone())
+        }
         _ => None,
     };
     let name = typed.unwrap_or_else(|| match key {
-        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => format!("Arrow{}", key.name()),
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => {
+            format!("Arrow{}", key.name())
+        }
         Key::Minus => "-".into(),
         _ => key.symbol_or_name().into(),
     });
     let (ctrl, alt) = (modifiers.command || modifiers.ctrl, modifiers.alt);
     // On many layouts, brackets are typed with AltGr, which Windows reports as Ctrl and Alt.
-    Action::for_chord(&Chord { key: name, ctrl: ctrl && !alt, alt: alt && !ctrl, shift: modifiers.shift })
+    Action::for_chord(&Chord {
+        key: name,
+        ctrl: ctrl && !alt,
+        alt: alt && !ctrl,
+        shift: modifiers.shift,
+    })
 }
 
 /// The action's first key, as this system names it.
@@ -27,9 +36,19 @@ pub fn shortcut(action: Action) -> Option<String> {
 }
 
 pub fn spelled(chord: &str) -> String {
-    let names = [("ArrowLeft", "←"), ("ArrowRight", "→"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("Escape", "Esc")];
-    let on_mac = [("Ctrl", "Cmd"), ("Alt", "Option")].into_iter().filter(|_| cfg!(target_os = "macos"));
-    names.into_iter().chain(on_mac).fold(chord.to_owned(), |chord, (from, to)| chord.replace(from, to))
+    let names = [
+        ("ArrowLeft", "←"),
+        ("ArrowRight", "→"),
+        ("ArrowUp", "↑"),
+        ("ArrowDown", "↓"),
+        ("Escape", "Esc"),
+    ];
+    let on_mac =
+        [("Ctrl", "Cmd"), ("Alt", "Option")].into_iter().filter(|_| cfg!(target_os = "macos"));
+    names
+        .into_iter()
+        .chain(on_mac)
+        .fold(chord.to_owned(), |chord, (from, to)| chord.replace(from, to))
 }
 
 /// Holds back whatever follows a key that may open or close a dialog, until it has done so.
@@ -54,13 +73,16 @@ impl Plugin for Pacer {
             let moves_keyboard = match event {
                 Event::Key { key: Key::Enter | Key::Escape, pressed: true, .. } => true,
                 Event::Key { key, pressed: true, modifiers, .. } if !ctx.text_edit_focused() => {
-                    action(key, modifiers, self.held.front()).is_some_and(|action| action.info().shows.is_some())
+                    action(key, modifiers, self.held.front())
+                        .is_some_and(|action| action.info().shows.is_some())
                 }
                 _ => false,
             };
             input.events.push(event);
             if moves_keyboard {
-                input.events.extend(self.held.pop_front_if(|event| matches!(event, Event::Text(_))));
+                input
+                    .events
+                    .extend(self.held.pop_front_if(|event| matches!(event, Event::Text(_))));
                 // A new dialog spends its first frame on finding its size.
                 self.frames_to_wait = 2;
             }

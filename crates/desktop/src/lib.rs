@@ -57,5 +57,9 @@ pub fn run(host: &Host, options: Options) -> Result<(), Error> {
     // Dithering would speckle the cells' flat colours.
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let board = host.main_board();
-    eframe::run_native("lidka", native, Box::new(|start| Ok(Box::new(Window::new(&start.egui_ctx, &board, options)))))
+    eframe::run_native(
+        "lidka",
+        native,
+        Box::new(|start| Ok(Box::new(Window::new(&start.egui_ctx, &board, options)))),
+    )
 }

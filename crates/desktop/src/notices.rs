@@ -35,7 +35,9 @@ impl Notices {
         let (view, colours, now) = (desk.view, Colours::of(ui), ui.ctx().time());
         let mut stack = Stack { ui, board, top: board.top() + 12.0 };
         if let Some(offer) = &view.offer {
-            stack.pill((Icon::History, colours.accent), &offer.text, true, |ui| choices(ui, desk, offer));
+            stack.pill((Icon::History, colours.accent), &offer.text, true, |ui| {
+                choices(ui, desk, offer)
+            });
         }
         self.0.retain_mut(|notice| {
             let icon = match notice.level {
@@ -61,7 +63,11 @@ impl Notices {
 
 fn choices(ui: &mut Ui, desk: &mut Desk, offer: &Question) {
     for (index, choice) in offer.choices.iter().enumerate() {
-        let button = if index == 0 { widgets::primary(ui, choice.label) } else { widgets::secondary(choice.label) };
+        let button = if index == 0 {
+            widgets::primary(ui, choice.label)
+        } else {
+            widgets::secondary(choice.label)
+        };
         if ui.add(button).clicked() {
             desk.ask(Input::Answer { answer: choice.answer });
         }
@@ -76,9 +82,16 @@ struct Stack<'a> {
 }
 
 impl Stack<'_> {
-    fn pill(&mut self, (icon, colour): (Icon, Color32), text: &str, takes_clicks: bool, add_buttons: impl FnOnce(&mut Ui)) {
+    fn pill(
+        &mut self,
+        (icon, colour): (Icon, Color32),
+        text: &str,
+        takes_clicks: bool,
+        add_buttons: impl FnOnce(&mut Ui),
+    ) {
         let widest = (self.board.width() - 340.0).clamp(180.0, 620.0);
-        let words = self.ui.painter().layout(text.into(), style::body(), Colours::of(self.ui).text, widest);
+        let words =
+            self.ui.painter().layout(text.into(), style::body(), Colours::of(self.ui).text, widest);
         let area = Area::new(Id::unique(("notice", text)))
             .order(Order::Middle)
             .interactable(takes_clicks)
@@ -94,6 +107,7 @@ impl Stack<'_> {
             });
         };
         let frame = style::card(self.ui).inner_margin(Margin::symmetric(12, 5));
-        self.top = area.show(self.ui.ctx(), |ui| frame.show(ui, contents)).response.rect.bottom() + 8.0;
+        self.top =
+            area.show(self.ui.ctx(), |ui| frame.show(ui, contents)).response.rect.bottom() + 8.0;
     }
 }

@@ -1,6 +1,9 @@
 //! The population plot, which is also the timeline's scrubber.
 
-use eframe::egui::{Align2, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
+use eframe::egui::{
+    Align2, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo,
+    vec2,
+};
 use egui_plot::{Line, LineStyle, Plot, PlotBounds, VLine};
 use lidka_host::protocol::{Action, Input};
 
@@ -11,13 +14,26 @@ use crate::widgets::paint_text;
 pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     let (view, colours) = (desk.view, Colours::of(ui));
     let (rect, _) = ui.allocate_exact_size(size.max(vec2(40.0, 0.0)), Sense::hover());
-    ui.painter().rect(rect, CONTROL_RADIUS, colours.sunken, Stroke::new(1.0, colours.border), StrokeKind::Inside);
+    ui.painter().rect(
+        rect,
+        CONTROL_RADIUS,
+        colours.sunken,
+        Stroke::new(1.0, colours.border),
+        StrokeKind::Inside,
+    );
     let inside = rect.shrink2(vec2(10.0, 0.0));
     let faint = (style::small(), colours.muted);
     let (first, last) = match view.plot.generations[..] {
         [first, .., last] if first < last => (first, last),
         _ => {
-            paint_text(ui, inside, Align2::CENTER_CENTER, "Run, then drag here to go back in time", faint, 2);
+            paint_text(
+                ui,
+                inside,
+                Align2::CENTER_CENTER,
+                "Run, then drag here to go back in time",
+                faint,
+                2,
+            );
             return;
         }
     };
@@ -36,29 +52,42 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
 
     let response = ui.interact(rect, ui.scope_id().with("scrubber"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-    let generation_at = |x: f32| (first + (last - first) * f64::from((x - curve.left()) / curve.width()).clamp(0.0, 1.0)).round();
-    let (pressed, moved) = ui.input(|input| (input.pointer.primary_pressed(), input.pointer.delta().x != 0.0));
-    let held = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() || held && (pressed || moved)) {
+    let generation_at = |x: f32| {
+        (first + (last - first) * f64::from((x - curve.left()) / curve.width()).clamp(0.0, 1.0))
+            .round()
+    };
+    let (pressed, moved) =
+        ui.input(|input| (input.pointer.primary_pressed(), input.pointer.delta().x != 0.0));
+    let held =
+        response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+    if let Some(pointer) =
+        response.interact_pointer_pos().filter(|_| response.clicked() || held && (pressed || moved))
+    {
         desk.ask(Input::Scrub { generation: generation_at(pointer.x) });
     }
     if response.secondary_clicked() {
         desk.ask(Action::LogPlot);
     }
     if let Some(pointer) = response.hover_pos() {
-        let text = format!("Go to generation {}\nRight-click for a linear or logarithmic scale.", short(generation_at(pointer.x)));
+        let text = format!(
+            "Go to generation {}\nRight-click for a linear or logarithmic scale.",
+            short(generation_at(pointer.x))
+        );
         response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(text);
     }
 }
 
 fn draw_curve(ui: &mut Ui, desk: &Desk, rect: Rect, (first, last): (f64, f64)) {
     let (plot, colours) = (&desk.view.plot, Colours::of(ui));
-    let height = |population: f64| if desk.view.controls.log_plot { population.ln_1p() } else { population };
+    let height =
+        |population: f64| if desk.view.controls.log_plot { population.ln_1p() } else { population };
     let top = plot.populations.iter().map(|&population| height(population)).fold(1.0, f64::max);
     // In shares of the plot, since its painter has no room for numbers such as 2^200.
     let along = |generation: f64| (generation - first) / (last - first);
     let samples = plot.generations.iter().zip(&plot.populations);
-    let points: Vec<[f64; 2]> = samples.map(|(&generation, &population)| [along(generation), height(population) / top]).collect();
+    let points: Vec<[f64; 2]> = samples
+        .map(|(&generation, &population)| [along(generation), height(population) / top])
+        .collect();
     let bare = Plot::new("population")
         .min_size(Vec2::ZERO)
         .width(rect.width())
@@ -71,13 +100,21 @@ fn draw_curve(ui: &mut Ui, desk: &Desk, rect: Rect, (first, last): (f64, f64)) {
         .show_y(false);
     bare.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), |chart| {
         chart.set_plot_bounds(PlotBounds::from_min_max([0.0, 0.0], [1.0, 1.06]));
-        chart.line(Line::new("", points).color(colours.accent).width(1.5).fill(0.0).fill_alpha(0.14));
+        chart.line(
+            Line::new("", points).color(colours.accent).width(1.5).fill(0.0).fill_alpha(0.14),
+        );
         for &edit in &plot.edits {
-            chart.vline(VLine::new("", along(edit)).color(colours.warning).style(LineStyle::dashed_dense()));
+            chart.vline(
+                VLine::new("", along(edit)).color(colours.warning).style(LineStyle::dashed_dense()),
+            );
         }
     });
 }
 
 fn short(generation: f64) -> String {
-    if generation < 1e6 { format!("{generation}") } else { format!("{generation:.2e}").replace(".00e", "e") }
+    if generation < 1e6 {
+        format!("{generation}")
+    } else {
+        format!("{generation:.2e}").replace(".00e", "e")
+    }
 }

@@ -48,13 +48,18 @@ impl Sharing {
 
     /// Serves `board` in place of any other. With no `reach`, that stays as it was.
     pub fn start(&mut self, board: Board, reach: Option<Reach>) -> Result<&Share, String> {
-        let reach = reach.or(self.current.as_ref().map(|share| share.reach)).unwrap_or(Reach::ThisComputer);
+        let reach =
+            reach.or(self.current.as_ref().map(|share| share.reach)).unwrap_or(Reach::ThisComputer);
         // The old server goes first, so that the new one can have its port.
-        let kept = self.current.take().filter(|share| share.reach == reach && share.board.id() == board.id());
+        let kept = self
+            .current
+            .take()
+            .filter(|share| share.reach == reach && share.board.id() == board.id());
         let share = match kept {
             Some(share) => share,
             None => {
-                let serve = self.serve.as_mut().ok_or("This lidka was built without the page's server.")?;
+                let serve =
+                    self.serve.as_mut().ok_or("This lidka was built without the page's server.")?;
                 Share { served: serve(board.clone(), reach)?, reach, board }
             }
         };

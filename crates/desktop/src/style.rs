@@ -5,8 +5,8 @@ use std::sync::Arc;
 use eframe::egui::epaint::text::VariationCoords;
 use eframe::egui::style::{HandleShape, WidgetVisuals};
 use eframe::egui::{
-    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Frame, Margin, Shadow, Stroke,
-    Style, TextStyle, Theme, Ui, vec2,
+    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Frame, Margin,
+    Shadow, Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
 
 /// The height of a button or field.
@@ -119,7 +119,8 @@ fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     let inter = |weight: f32| {
-        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        let tweak =
+            FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
     };
     for (name, family, data) in [

@@ -2,7 +2,9 @@
 
 use eframe::egui::containers::menu::{MenuBar, MenuButton};
 use eframe::egui::scroll_area::ScrollBarVisibility;
-use eframe::egui::{Align, Align2, Button, Layout, Panel, Rect, RichText, ScrollArea, Sense, Stroke, Ui, Vec2, vec2};
+use eframe::egui::{
+    Align, Align2, Button, Layout, Panel, Rect, RichText, ScrollArea, Sense, Stroke, Ui, Vec2, vec2,
+};
 use lidka_host::protocol::{Action, ActionInfo, Input, Menu, Tab};
 use lucide_icons::Icon;
 
@@ -43,7 +45,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
 fn logo(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(32.0, 20.0), Sense::hover());
     for (x, y) in [(1.0, 0.0), (2.0, 1.0), (0.0, 2.0), (1.0, 2.0), (2.0, 2.0)] {
-        let cell = Rect::from_min_size(rect.min + vec2(x, y) * 7.0 + vec2(3.0, 0.0), Vec2::splat(6.0));
+        let cell =
+            Rect::from_min_size(rect.min + vec2(x, y) * 7.0 + vec2(3.0, 0.0), Vec2::splat(6.0));
         ui.painter().rect_filled(cell, 1, Colours::of(ui).accent);
     }
 }
@@ -68,11 +71,18 @@ fn items(ui: &mut Ui, desk: &mut Desk, menu: Menu) {
 fn item(ui: &mut Ui, desk: &mut Desk, info: &ActionInfo) {
     let (action, controls) = (info.action, &desk.view.controls);
     let label = match (action, &controls.undo, &controls.redo) {
-        (Action::Undo, Some(what), _) | (Action::Redo, _, Some(what)) => format!("{} {what}", info.label),
+        (Action::Undo, Some(what), _) | (Action::Redo, _, Some(what)) => {
+            format!("{} {what}", info.label)
+        }
         _ => info.label.into(),
     };
     let icon = if desk.is_on(action) { Some(Icon::Check) } else { icon_of(action) };
-    let row = Row { icon, label: &label, aside: &keys::shortcut(action).unwrap_or_default(), chosen: false };
+    let row = Row {
+        icon,
+        label: &label,
+        aside: &keys::shortcut(action).unwrap_or_default(),
+        chosen: false,
+    };
     if ui.add_enabled(desk.is_enabled(action), row).clicked() {
         desk.ask(action);
         ui.close();
@@ -80,7 +90,8 @@ fn item(ui: &mut Ui, desk: &mut Desk, info: &ActionInfo) {
 }
 
 fn buttons(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
-    let side_panel = IconButton::new(Icon::PanelRight, "Side panel").chosen(around.side_panel_is_open);
+    let side_panel =
+        IconButton::new(Icon::PanelRight, "Side panel").chosen(around.side_panel_is_open);
     if ui.add(side_panel).on_hover_text("Show or hide the side panel").clicked() {
         desk.ask(Request::ToggleSidePanel);
     }
@@ -95,7 +106,11 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
         ui.visuals_mut().override_text_color = Some(colours.accent);
         ui.spacing_mut().button_padding.x = 10.0;
         let outline = Stroke::new(1.0, colours.accent.gamma_multiply(0.6));
-        desk.button(ui, Action::Share, Button::new(atoms).gap(6.0).stroke(outline).selected(around.is_sharing));
+        desk.button(
+            ui,
+            Action::Share,
+            Button::new(atoms).gap(6.0).stroke(outline).selected(around.is_sharing),
+        );
     });
 }
 
@@ -103,7 +118,9 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
     widgets::divider(ui);
     let room = ui.available_width() - CONTROL - 8.0;
     let widest = (room / desk.view.tabs.len() as f32 - 4.0).clamp(88.0, 220.0);
-    let strip = ScrollArea::horizontal().max_width(room).scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+    let strip = ScrollArea::horizontal()
+        .max_width(room)
+        .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
     strip.show(ui, |ui| {
         for (index, tab) in desk.view.tabs.iter().enumerate() {
             one_tab(ui, desk, index, tab, widest);
@@ -115,8 +132,10 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
 fn one_tab(ui: &mut Ui, desk: &mut Desk, index: usize, tab: &Tab, widest: f32) {
     let colours = Colours::of(ui);
     let colour = if tab.active { colours.text } else { colours.muted };
-    let wanted = ui.painter().layout_no_wrap(tab.title.clone(), style::body(), colour).size().x + 44.0;
-    let response = widgets::pad(ui, vec2(wanted.min(widest), CONTROL), &format!("Tab {}", tab.title), false);
+    let wanted =
+        ui.painter().layout_no_wrap(tab.title.clone(), style::body(), colour).size().x + 44.0;
+    let response =
+        widgets::pad(ui, vec2(wanted.min(widest), CONTROL), &format!("Tab {}", tab.title), false);
     let rect = response.rect;
     if tab.active {
         ui.painter().rect_filled(rect, style::CONTROL_RADIUS, colours.hover);
@@ -128,7 +147,10 @@ fn one_tab(ui: &mut Ui, desk: &mut Desk, index: usize, tab: &Tab, widest: f32) {
     if tab.unsaved && !response.contains_pointer() {
         ui.painter().circle_filled(end.right_center() - vec2(10.0, 0.0), 3.5, colours.muted);
     } else {
-        closed |= widgets::trailing(ui, end, |ui| ui.add(IconButton::new(Icon::X, "Close tab").side(22.0))).clicked();
+        closed |= widgets::trailing(ui, end, |ui| {
+            ui.add(IconButton::new(Icon::X, "Close tab").side(22.0))
+        })
+        .clicked();
     }
     if closed {
         desk.ask(Input::CloseTab { index });

@@ -2,9 +2,9 @@
 
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align, Align2, Button, Color32, ColorImage, ComboBox, FontId, Frame, Grid, Id, Label, Layout, Margin, Pos2, Rect,
-    Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit, TextureOptions, Ui, UiBuilder, Vec2, Widget,
-    WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, ColorImage, ComboBox, FontId, Frame, Grid, Id, Label, Layout,
+    Margin, Pos2, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit,
+    TextureOptions, Ui, UiBuilder, Vec2, Widget, WidgetInfo, pos2, vec2,
 };
 use lidka_host::protocol::{Action, Fact, Thumbnail};
 use lucide_icons::Icon;
@@ -25,7 +25,14 @@ pub fn paint_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, colour: Color32)
 }
 
 /// Paints at most `rows` lines of `text`, with an ellipsis if it is longer, and gives its size.
-pub fn paint_text(ui: &Ui, within: Rect, align: Align2, text: &str, (font, colour): (FontId, Color32), rows: usize) -> Vec2 {
+pub fn paint_text(
+    ui: &Ui,
+    within: Rect,
+    align: Align2,
+    text: &str,
+    (font, colour): (FontId, Color32),
+    rows: usize,
+) -> Vec2 {
     let mut job = LayoutJob::simple(text.into(), font, colour, within.width());
     job.wrap = TextWrapping { max_rows: rows, break_anywhere: rows == 1, ..job.wrap };
     let text = ui.painter().layout_job(job);
@@ -51,7 +58,8 @@ pub fn pad(ui: &mut Ui, size: Vec2, label: &str, chosen: bool) -> Response {
 
 /// Adds widgets over part of a row that is already laid out, from the right.
 pub fn trailing<R>(ui: &mut Ui, rect: Rect, add: impl FnOnce(&mut Ui) -> R) -> R {
-    add(&mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
+    add(&mut ui
+        .new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))))
 }
 
 /// A square button that shows only an icon.
@@ -89,7 +97,13 @@ impl Widget for IconButton<'_> {
             (false, true) => colours.text,
             (false, false) => colours.muted.lerp_to_gamma(colours.text, 0.4),
         };
-        paint_icon(ui, response.rect.center(), self.icon, (self.side * 0.53).round().min(17.0), colour);
+        paint_icon(
+            ui,
+            response.rect.center(),
+            self.icon,
+            (self.side * 0.53).round().min(17.0),
+            colour,
+        );
         response
     }
 }
@@ -144,7 +158,12 @@ pub fn captioned(ui: &mut Ui, caption: &str, add: impl FnOnce(&mut Ui) -> Respon
 /// The heading of a part of a panel.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(title.to_uppercase()).font(style::strong(10.5)).extra_letter_spacing(0.6).weak());
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .font(style::strong(10.5))
+            .extra_letter_spacing(0.6)
+            .weak(),
+    );
 }
 
 pub fn note(ui: &mut Ui, text: &str) {
@@ -154,7 +173,8 @@ pub fn note(ui: &mut Ui, text: &str) {
 pub fn keycap(ui: &mut Ui, key: &str) {
     let colours = Colours::of(ui);
     let text = ui.painter().layout_no_wrap(key.into(), style::small(), colours.muted);
-    let (rect, _) = ui.allocate_exact_size(vec2((text.size().x + 12.0).max(20.0), 20.0), Sense::hover());
+    let (rect, _) =
+        ui.allocate_exact_size(vec2((text.size().x + 12.0).max(20.0), 20.0), Sense::hover());
     ui.painter().rect(rect, 4, colours.panel, Stroke::new(1.0, colours.border), StrokeKind::Inside);
     ui.painter().galley(rect.center() - text.size() / 2.0, text, colours.muted);
 }
@@ -175,30 +195,48 @@ pub fn tooltip(ui: &mut Ui, title: &str, key: Option<&str>, help: &str) {
 pub fn facts<'a>(ui: &mut Ui, id: &str, facts: impl IntoIterator<Item = &'a Fact>) {
     const NAMES: f32 = 104.0;
     let values = ui.available_width() - NAMES - 8.0;
-    Grid::new(id).num_columns(2).spacing([8.0, 4.0]).min_col_width(NAMES).max_col_width(values).show(ui, |ui| {
-        for fact in facts {
-            ui.label(RichText::new(fact.label).weak());
-            ui.add(Label::new(&fact.value).wrap().selectable(true));
-            ui.end_row();
-        }
-    });
+    Grid::new(id)
+        .num_columns(2)
+        .spacing([8.0, 4.0])
+        .min_col_width(NAMES)
+        .max_col_width(values)
+        .show(ui, |ui| {
+            for fact in facts {
+                ui.label(RichText::new(fact.label).weak());
+                ui.add(Label::new(&fact.value).wrap().selectable(true));
+                ui.end_row();
+            }
+        });
 }
 
 /// Paints a thumbnail on a tile. `name` tells it from the others on screen.
 pub fn paint_thumbnail(ui: &Ui, tile: Rect, name: &str, thumbnail: &Thumbnail) {
     let colours = Colours::of(ui);
-    ui.painter().rect(tile, CONTROL_RADIUS, colours.sunken, Stroke::new(1.0, colours.border), StrokeKind::Inside);
-    let pixels = thumbnail.coverage.iter().map(|&opacity| Color32::from_white_alpha(opacity)).collect();
+    ui.painter().rect(
+        tile,
+        CONTROL_RADIUS,
+        colours.sunken,
+        Stroke::new(1.0, colours.border),
+        StrokeKind::Inside,
+    );
+    let pixels =
+        thumbnail.coverage.iter().map(|&opacity| Color32::from_white_alpha(opacity)).collect();
     let image = ColorImage::new([thumbnail.size as usize; 2], pixels);
     // A whole number of screen pixels to each of its own keeps the cells even.
     let density = ui.pixels_per_point();
     let room = (tile.width() - 8.0) * density / thumbnail.size as f32;
     let side = thumbnail.size as f32 * if room >= 1.0 { room.floor() } else { room };
     let options = if room >= 1.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
-    let texture = ui.ctx().load_texture_cached("thumbnail", Id::unique(("thumbnail", name)), image, options);
+    let texture =
+        ui.ctx().load_texture_cached("thumbnail", Id::unique(("thumbnail", name)), image, options);
     let corner = (tile.center() * density - Vec2::splat(side / 2.0)).round() / density;
     let place = Rect::from_min_size(corner, Vec2::splat(side / density));
-    ui.painter().image(texture.id(), place, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), colours.accent);
+    ui.painter().image(
+        texture.id(),
+        place,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        colours.accent,
+    );
 }
 
 /// A row of a list: a thumbnail, a title and up to two lines beneath it.
@@ -221,9 +259,23 @@ impl Widget for PictureRow<'_> {
             paint_thumbnail(ui, inside.with_max_x(inside.left() + TILE), self.id, self.thumbnail);
             let words = inside.with_min_x(inside.left() + TILE + 10.0).shrink2(vec2(0.0, 3.0));
             let title = words.with_max_x(words.right() - self.reserved);
-            paint_text(ui, title, Align2::LEFT_TOP, self.title, (style::strong(13.0), colours.text), 1);
+            paint_text(
+                ui,
+                title,
+                Align2::LEFT_TOP,
+                self.title,
+                (style::strong(13.0), colours.text),
+                1,
+            );
             let detail = words.with_min_y(words.top() + 20.0);
-            paint_text(ui, detail, Align2::LEFT_TOP, self.detail, (style::small(), colours.muted), 2);
+            paint_text(
+                ui,
+                detail,
+                Align2::LEFT_TOP,
+                self.detail,
+                (style::small(), colours.muted),
+                2,
+            );
         }
         response
     }
@@ -243,14 +295,29 @@ impl Widget for Row<'_> {
         if ui.is_rect_visible(response.rect) {
             let (inside, colours) = (response.rect.shrink2(vec2(8.0, 0.0)), Colours::of(ui));
             if let Some(icon) = self.icon {
-                let colour = if matches!(icon, Icon::Check) { colours.accent } else { colours.muted };
+                let colour =
+                    if matches!(icon, Icon::Check) { colours.accent } else { colours.muted };
                 paint_icon(ui, inside.left_center() + vec2(7.0, 0.0), icon, 14.0, colour);
             }
             let words = inside.with_min_x(inside.left() + 24.0);
-            let label = paint_text(ui, words, Align2::LEFT_CENTER, self.label, (style::body(), colours.text), 1);
+            let label = paint_text(
+                ui,
+                words,
+                Align2::LEFT_CENTER,
+                self.label,
+                (style::body(), colours.text),
+                1,
+            );
             let rest = words.with_min_x(words.left() + label.x + 12.0);
             if rest.width() > 12.0 {
-                paint_text(ui, rest, Align2::RIGHT_CENTER, self.aside, (style::small(), colours.muted), 1);
+                paint_text(
+                    ui,
+                    rest,
+                    Align2::RIGHT_CENTER,
+                    self.aside,
+                    (style::small(), colours.muted),
+                    1,
+                );
             }
         }
         response
@@ -266,7 +333,11 @@ pub fn switch(label: &str, on: bool) -> impl Widget {
         paint_text(ui, inside, Align2::LEFT_CENTER, label, (style::body(), colours.text), 1);
         let track = Align2::RIGHT_CENTER.align_size_within_rect(vec2(30.0, 18.0), inside);
         let along = ui.ctx().animate_bool_responsive(response.id, on);
-        ui.painter().rect_filled(track, 9, colours.muted.gamma_multiply(0.45).lerp_to_gamma(colours.accent, along));
+        ui.painter().rect_filled(
+            track,
+            9,
+            colours.muted.gamma_multiply(0.45).lerp_to_gamma(colours.accent, along),
+        );
         let knob = if on { colours.on_accent } else { Color32::WHITE };
         ui.painter().circle_filled(track.left_center() + vec2(9.0 + 12.0 * along, 0.0), 6.5, knob);
         response
@@ -294,14 +365,32 @@ pub fn focus_and_select(field: &Response) {
 }
 
 /// A list that drops down, as wide as there is room for.
-pub fn drop_down<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, choices: impl Iterator<Item = (T, &'a str)> + Clone) -> Response {
-    let shown = choices.clone().find(|(choice, _)| choice == current).map_or("", |(_, label)| label);
-    let chevron = |ui: &Ui, rect: Rect, _: &_, _| paint_icon(ui, rect.center(), Icon::ChevronDown, 14.0, Colours::of(ui).muted);
-    let list = ComboBox::from_id_salt(ui.next_auto_id()).selected_text(shown).width(ui.available_width()).icon(chevron);
+pub fn drop_down<'a, T: PartialEq>(
+    ui: &mut Ui,
+    current: &mut T,
+    choices: impl Iterator<Item = (T, &'a str)> + Clone,
+) -> Response {
+    let shown =
+        choices.clone().find(|(choice, _)| choice == current).map_or("", |(_, label)| label);
+    let chevron = |ui: &Ui, rect: Rect, _: &_, _| {
+        paint_icon(ui, rect.center(), Icon::ChevronDown, 14.0, Colours::of(ui).muted)
+    };
+    let list = ComboBox::from_id_salt(ui.next_auto_id())
+        .selected_text(shown)
+        .width(ui.available_width())
+        .icon(chevron);
     let rows = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (choice, label) in choices {
-            if ui.add(Row { icon: (choice == *current).then_some(Icon::Check), label, aside: "", chosen: false }).clicked() {
+            if ui
+                .add(Row {
+                    icon: (choice == *current).then_some(Icon::Check),
+                    label,
+                    aside: "",
+                    chosen: false,
+                })
+                .clicked()
+            {
                 *current = choice;
             }
         }

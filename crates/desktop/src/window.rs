@@ -4,8 +4,8 @@ use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
     Align2, CentralPanel, Context, Popup, Rect, Role, Sense, Theme, Ui, ViewportCommand, WidgetInfo,
 };
-use lidka_host::protocol::{Action, Effect, Input, Level, Panel, View};
 use lidka_host::Client;
+use lidka_host::protocol::{Action, Effect, Input, Level, Panel, View};
 use lidka_render::Frame;
 
 use crate::board::{self, Board};
@@ -91,7 +91,10 @@ impl Window {
 
         let view = self.view.clone();
         let mut desk = Desk { view: &view, requests: Vec::new() };
-        let around = Surroundings { side_panel_is_open: self.side.is_open(), is_sharing: self.sharing.current.is_some() };
+        let around = Surroundings {
+            side_panel_is_open: self.side.is_open(),
+            is_sharing: self.sharing.current.is_some(),
+        };
         top_bar::show(ui, &mut desk, &around);
         transport::show(ui, &mut desk);
         self.side.show(ui, &mut desk);
@@ -118,7 +121,9 @@ impl Window {
         if self.reader.clipboard_was_empty(&self.ctx) {
             self.notify(Level::Warning, "The clipboard holds no text.");
         }
-        let (dropped, closing) = self.ctx.input(|input| (input.raw.dropped_files.clone(), input.viewport().close_requested()));
+        let (dropped, closing) = self
+            .ctx
+            .input(|input| (input.raw.dropped_files.clone(), input.viewport().close_requested()));
         for (index, file) in dropped.iter().enumerate() {
             if index > 0 {
                 self.client.send(Action::NewTab);
@@ -133,7 +138,9 @@ impl Window {
             && let Some(Picker { purpose, .. }) = self.picker.take()
         {
             match picked {
-                Picked::Path(path) => purpose.request(path).into_iter().for_each(|request| self.carry_out(request)),
+                Picked::Path(path) => {
+                    purpose.request(path).into_iter().for_each(|request| self.carry_out(request))
+                }
                 Picked::Unavailable => self.dialogs.ask_for_path(purpose),
             }
         }
@@ -163,12 +170,14 @@ impl Window {
         let rect = ui.max_rect().round_to_pixels(density);
         if self.placed != (rect, density) {
             self.placed = (rect, density);
-            let [width, height] = [rect.width(), rect.height()].map(|side| (side * density).round() as u32);
+            let [width, height] =
+                [rect.width(), rect.height()].map(|side| (side * density).round() as u32);
             self.client.send(Input::Resize { width, height, density: density.into() });
             self.gather_news();
             self.ctx.request_repaint();
         }
-        ui.allocate_rect(rect, Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
+        ui.allocate_rect(rect, Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
         self.board.paint(ui, rect);
         if self.reader.points_at_board() {
             self.ctx.set_cursor_icon(board::cursor(self.view.pointer.cursor));
@@ -176,7 +185,13 @@ impl Window {
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             let colours = style::Colours::of(ui);
             ui.painter().rect_filled(rect, 0, colours.panel.gamma_multiply(0.85));
-            ui.painter().text(rect.center(), Align2::CENTER_CENTER, "Drop to open", style::strong(20.0), colours.accent);
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop to open",
+                style::strong(20.0),
+                colours.accent,
+            );
         }
         rect
     }
@@ -196,7 +211,10 @@ impl Window {
         match request {
             Request::Input(input) => {
                 if let Input::Action { action } = input
-                    && let Some(panel) = action.info().shows.filter(|_| !self.view.controls.disabled.contains(&action))
+                    && let Some(panel) = action
+                        .info()
+                        .shows
+                        .filter(|_| !self.view.controls.disabled.contains(&action))
                 {
                     self.open(panel);
                 }
@@ -212,7 +230,10 @@ impl Window {
             Request::ChooseFolder => self.choose_path(Purpose::Browse),
             Request::Share(None) => self.sharing.current = None,
             Request::Share(reach) => self.share(reach),
-            Request::CopyLink(link) => {self.ctx.copy_text(link); self.notify(Level::Info, "Copied the link.");}
+            Request::CopyLink(link) => {
+                self.ctx.copy_text(link);
+                self.notify(Level::Info, "Copied the link.");
+            }
             Request::ToggleSidePanel => self.side.toggle(),
         }
     }

@@ -114,7 +114,9 @@ struct Report<'a> {
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let format = format_of(&args.output)?;
     if format != Format::Gif && (args.frames.is_some() || args.step.is_some()) {
-        usage_error("--frames and --step are for a .gif; --gens chooses the generation of a still picture");
+        usage_error(
+            "--frames and --step are for a .gif; --gens chooses the generation of a still picture",
+        );
     }
     output::check_destination(&args.output)?;
     let world = advanced(context.load(&args.pattern)?.world, &args.gens, context)?;
@@ -129,7 +131,13 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let bytes = match format {
         Format::Png => lidka_render::png(&world, &picture),
         Format::Svg => lidka_render::svg(&world, &picture),
-        Format::Gif => lidka_render::gif_with(&world, &picture, &film, &context.engine_options(), &interrupt::stop()),
+        Format::Gif => lidka_render::gif_with(
+            &world,
+            &picture,
+            &film,
+            &context.engine_options(),
+            &interrupt::stop(),
+        ),
     };
     if interrupt::stop().is_cancelled() {
         return Err(Interrupted.into());
@@ -174,12 +182,14 @@ fn advanced(world: World, by: &BigUint, context: &Context) -> Result<World> {
 
 fn format_of(path: &Path) -> Result<Format> {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
-    Format::from_str(&extension, true).map_err(|_| anyhow!("{}: a picture's name must end in .png, .svg or .gif", path.display()))
+    Format::from_str(&extension, true)
+        .map_err(|_| anyhow!("{}: a picture's name must end in .png, .svg or .gif", path.display()))
 }
 
 fn size(text: &str) -> Result<(u32, u32)> {
     let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.context("give the width and height in pixels, as in 1920x1080")
 }
 
@@ -187,7 +197,12 @@ fn region(text: &str) -> Result<BigRect> {
     let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
         bail!("give the left, top, width and height, as in -10,-10,20,20");
     };
-    let region = BigRect { x: x.parse()?, y: y.parse()?, width: big_number(width)?, height: big_number(height)? };
+    let region = BigRect {
+        x: x.parse()?,
+        y: y.parse()?,
+        width: big_number(width)?,
+        height: big_number(height)?,
+    };
     if region.is_empty() {
         bail!("the width and height must be at least 1");
     }

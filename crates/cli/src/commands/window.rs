@@ -26,7 +26,9 @@ pub fn run(_args: &Args, pattern: Option<&str>, context: &Context) -> Result<()>
     };
     let outcome = lidka_desktop::run(&host, options);
     host.shut_down();
-    outcome.map_err(|error| anyhow!("cannot open a window ({error}); `lidka serve` shows the board in a browser"))
+    outcome.map_err(|error| {
+        anyhow!("cannot open a window ({error}); `lidka serve` shows the board in a browser")
+    })
 }
 
 /// What the Share action calls.
@@ -41,10 +43,16 @@ fn server_for(host: lidka_host::Host) -> lidka_desktop::Serve {
             options.host = std::net::Ipv4Addr::UNSPECIFIED.to_string();
         }
         let server = match Server::start(&host, board.clone(), &options) {
-            Err(error) if error.is_port_taken() => Server::start(&host, board, &lidka_web::Options { port: 0, ..options }),
+            Err(error) if error.is_port_taken() => {
+                Server::start(&host, board, &lidka_web::Options { port: 0, ..options })
+            }
             outcome => outcome,
         };
         let server = server.map_err(|error| format!("Cannot share the board: {error}"))?;
-        Ok(Served { edit_url: server.url().into(), watch_url: server.watch_url().into(), server: Box::new(server) })
+        Ok(Served {
+            edit_url: server.url().into(),
+            watch_url: server.watch_url().into(),
+            server: Box::new(server),
+        })
     })
 }

@@ -62,7 +62,8 @@ fn ages_and_trails_loop_too() {
 #[test]
 fn a_png_shows_the_generation_asked_for() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json("render r-pentomino --gens 1103 -o ash.PNG --cell-size 1 --size 600x600");
+    let report =
+        sandbox.json("render r-pentomino --gens 1103 -o ash.PNG --cell-size 1 --size 600x600");
     assert_eq!(report["generation"], 1103);
     let file = BufReader::new(File::open(sandbox.path("ash.PNG")).unwrap());
     let mut pixels = vec![0; 600 * 600];

@@ -90,18 +90,19 @@ impl Dialogs {
             _ => NARROW,
         };
         let forms = &mut self.forms;
-        let (outcome, dismissed) = modal(ui, std::mem::discriminant(&*dialog), width, |ui| match dialog {
-            Dialog::GoTo => forms.go_to(ui, desk),
-            Dialog::Rewind => forms.rewind(ui, desk),
-            Dialog::RandomFill => forms.random_fill(ui, desk),
-            Dialog::Save => forms.save(ui, desk),
-            Dialog::Export => forms.export(ui, desk),
-            Dialog::Path(purpose, text) => forms::path(ui, desk, purpose, text),
-            Dialog::Rule(rule_box) => rule_box.show(ui, desk),
-            Dialog::Palette(palette) => palette.show(ui, desk),
-            Dialog::Help => help::show(ui),
-            Dialog::Share(fragment) => share::show(ui, desk, share, fragment.as_deref()),
-        });
+        let (outcome, dismissed) =
+            modal(ui, std::mem::discriminant(&*dialog), width, |ui| match dialog {
+                Dialog::GoTo => forms.go_to(ui, desk),
+                Dialog::Rewind => forms.rewind(ui, desk),
+                Dialog::RandomFill => forms.random_fill(ui, desk),
+                Dialog::Save => forms.save(ui, desk),
+                Dialog::Export => forms.export(ui, desk),
+                Dialog::Path(purpose, text) => forms::path(ui, desk, purpose, text),
+                Dialog::Rule(rule_box) => rule_box.show(ui, desk),
+                Dialog::Palette(palette) => palette.show(ui, desk),
+                Dialog::Help => help::show(ui),
+                Dialog::Share(fragment) => share::show(ui, desk, share, fragment.as_deref()),
+            });
         if let (Dialog::Path(purpose, _), true) = (dialog, dismissed) {
             desk.requests.extend(purpose.request(None));
         }
@@ -114,12 +115,21 @@ impl Dialogs {
 }
 
 /// Also says whether the user pressed Escape or clicked outside.
-fn modal<T>(ui: &Ui, name: impl std::hash::Hash + std::fmt::Debug, width: f32, add: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+fn modal<T>(
+    ui: &Ui,
+    name: impl std::hash::Hash + std::fmt::Debug,
+    width: f32,
+    add: impl FnOnce(&mut Ui) -> T,
+) -> (T, bool) {
     let (id, screen) = (Id::unique(("dialog", name)), ui.ctx().content_rect());
     // Held by its top, so that the field stays put while a list beneath it shrinks.
-    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, (screen.height() * 0.12).round()));
+    let area = Modal::default_area(id)
+        .anchor(Align2::CENTER_TOP, vec2(0.0, (screen.height() * 0.12).round()));
     let shade = Color32::from_black_alpha(if ui.visuals().dark_mode { 120 } else { 60 });
-    let modal = Modal::new(id).area(area).backdrop_color(shade).frame(Frame::popup(ui.style()).inner_margin(20));
+    let modal = Modal::new(id)
+        .area(area)
+        .backdrop_color(shade)
+        .frame(Frame::popup(ui.style()).inner_margin(20));
     let response = modal.show(ui.ctx(), |ui| {
         ui.set_width(width.min(screen.width() - 80.0));
         ui.spacing_mut().item_spacing.y = 12.0;
@@ -134,7 +144,11 @@ fn ask(ui: &mut Ui, desk: &mut Desk, question: &Question) {
     let by_default = entered(ui) && ui.memory(|memory| memory.focused().is_none());
     button_row(ui, |ui| {
         for (index, choice) in question.choices.iter().enumerate() {
-            let button = if index == 0 { widgets::primary(ui, choice.label) } else { widgets::secondary(choice.label) };
+            let button = if index == 0 {
+                widgets::primary(ui, choice.label)
+            } else {
+                widgets::secondary(choice.label)
+            };
             if ui.add(button).clicked() || (index == 0 && by_default) {
                 desk.ask(Input::Answer { answer: choice.answer });
             }
@@ -157,7 +171,12 @@ fn first_field(field: &Response) {
 /// Buttons from the right.
 fn button_row<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(4.0);
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), CONTROL), Layout::right_to_left(Align::Center), add).inner
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), CONTROL),
+        Layout::right_to_left(Align::Center),
+        add,
+    )
+    .inner
 }
 
 /// Ends a dialog with Cancel and a button that Enter also presses. Gives whether that button was

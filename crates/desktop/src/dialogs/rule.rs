@@ -26,8 +26,11 @@ impl RuleBox {
         let title = ui.heading("Change the rule");
         let check = desk.view.rule_check.as_ref().filter(|check| check.text == self.text);
         let wrong_at = check.and_then(|check| check.position);
-        let mut layout = |ui: &Ui, text: &dyn TextBuffer, _| ui.painter().layout_job(marked(text.as_str(), wrong_at, colours));
-        let input = field(&mut self.text, "B3/S23, HighLife or B3/S23:T64,64").layouter(&mut layout);
+        let mut layout = |ui: &Ui, text: &dyn TextBuffer, _| {
+            ui.painter().layout_job(marked(text.as_str(), wrong_at, colours))
+        };
+        let input =
+            field(&mut self.text, "B3/S23, HighLife or B3/S23:T64,64").layouter(&mut layout);
         first_field(&ui.add(input).labelled_by(title.id));
         if self.asked.as_ref() != Some(&self.text) {
             self.asked = Some(self.text.clone());
@@ -36,7 +39,9 @@ impl RuleBox {
         let check = check.filter(|check| check.text == self.text);
         let is_wrong = check.is_some_and(|check| !check.valid);
         let verdict = RichText::new(check.map_or(" ", |check| &check.message));
-        ui.add(Label::new(verdict.color(if is_wrong { colours.danger } else { colours.muted })).wrap());
+        ui.add(
+            Label::new(verdict.color(if is_wrong { colours.danger } else { colours.muted })).wrap(),
+        );
         self.named_rules(ui, is_wrong);
         widgets::note(ui, "Add :P50,50 for a board with dead edges, or :T50,50 for a torus.");
         submit(ui, desk, "Apply", (!is_wrong).then(|| Input::SetRule { text: self.text.clone() }))
@@ -45,18 +50,30 @@ impl RuleBox {
     /// While the text is no rule, it narrows the list, if it is part of any name there.
     fn named_rules(&mut self, ui: &mut Ui, narrowed: bool) {
         let all = &lidka_host::catalogue().rules;
-        let found: Vec<_> = all.iter().filter(|named| narrowed && matches(&self.text, &[&named.name, &named.rule])).collect();
+        let found: Vec<_> = all
+            .iter()
+            .filter(|named| narrowed && matches(&self.text, &[&named.name, &named.rule]))
+            .collect();
         let height = (ui.ctx().content_rect().height() * 0.88 - 280.0).clamp(60.0, 260.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for named in if found.is_empty() { all.iter().collect() } else { found } {
-                let chosen = named.rule == self.text;
-                let row = Row { icon: chosen.then_some(Icon::Check), label: &named.name, aside: &named.rule, chosen };
-                if ui.add(row).on_hover_text(&named.description).clicked() {
-                    self.text.clone_from(&named.rule);
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for named in if found.is_empty() { all.iter().collect() } else { found } {
+                    let chosen = named.rule == self.text;
+                    let row = Row {
+                        icon: chosen.then_some(Icon::Check),
+                        label: &named.name,
+                        aside: &named.rule,
+                        chosen,
+                    };
+                    if ui.add(row).on_hover_text(&named.description).clicked() {
+                        self.text.clone_from(&named.rule);
+                    }
                 }
-            }
-        });
+            });
     }
 }
 

@@ -9,12 +9,20 @@ use crate::sharing::{Reach, Share};
 use crate::widgets::{self, IconButton, captioned, note};
 
 /// With a `fragment`, the dialog is about the link to one moment.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, share: Option<&Share>, fragment: Option<&str>) -> Outcome {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    share: Option<&Share>,
+    fragment: Option<&str>,
+) -> Outcome {
     let Some(share) = share else { return Outcome::Closed };
     let on_network = share.reach == Reach::Network;
     if let Some(fragment) = fragment {
         ui.heading("Link copied");
-        note(ui, "It carries the pattern, its generation and the view. It opens in a browser while this window shares, and at any time when pasted into lidka.");
+        note(
+            ui,
+            "It carries the pattern, its generation and the view. It opens in a browser while this window shares, and at any time when pasted into lidka.",
+        );
         link(ui, desk, "Link to this moment", &share.link(fragment));
     } else {
         ui.heading("Share this board");
@@ -25,7 +33,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, share: Option<&Share>, fragment
         }
     }
     if ui.add(widgets::switch("Let other computers on this network join", on_network)).clicked() {
-        desk.ask(Request::Share(Some(if on_network { Reach::ThisComputer } else { Reach::Network })));
+        desk.ask(Request::Share(Some(if on_network {
+            Reach::ThisComputer
+        } else {
+            Reach::Network
+        })));
     }
     let by_default = entered(ui) && ui.memory(|memory| memory.focused().is_none());
     button_row(ui, |ui| {
@@ -41,7 +53,11 @@ fn link(ui: &mut Ui, desk: &mut Desk, caption: &str, mut url: &str) {
     captioned(ui, caption, |ui| {
         let row = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if ui.add(IconButton::new(Icon::ExternalLink, "Open in a browser")).on_hover_text("Open in a browser").clicked() {
+            if ui
+                .add(IconButton::new(Icon::ExternalLink, "Open in a browser"))
+                .on_hover_text("Open in a browser")
+                .clicked()
+            {
                 ui.ctx().open_url(OpenUrl::new_tab(url));
             }
             if ui.add(IconButton::new(Icon::Copy, "Copy")).on_hover_text("Copy").clicked() {

@@ -13,7 +13,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     desk.button(ui, Action::Census, widgets::primary(ui, "Take a census"));
     let Some(census) = &desk.view.census else {
-        return widgets::note(ui, "Runs a copy of the pattern until it settles, and counts the objects that are left.");
+        return widgets::note(
+            ui,
+            "Runs a copy of the pattern until it settles, and counts the objects that are left.",
+        );
     };
     ui.add(Label::new(&census.summary).wrap());
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -32,10 +35,24 @@ pub fn object(ui: &mut Ui, row: &ObjectRow, chosen: bool) -> Response {
         None => (row.apgcode.as_str(), ""),
     };
     let reserved = 16.0 + 8.0 * row.count.len() as f32;
-    let response = ui.add(PictureRow { id: &row.apgcode, thumbnail: &row.thumbnail, title, detail, chosen, reserved });
+    let response = ui.add(PictureRow {
+        id: &row.apgcode,
+        thumbnail: &row.thumbnail,
+        title,
+        detail,
+        chosen,
+        reserved,
+    });
     if ui.is_rect_visible(response.rect) {
         let type_ = (style::strong(13.0), Colours::of(ui).accent);
-        widgets::paint_text(ui, response.rect.shrink2(vec2(12.0, 8.0)), Align2::RIGHT_TOP, &row.count, type_, 1);
+        widgets::paint_text(
+            ui,
+            response.rect.shrink2(vec2(12.0, 8.0)),
+            Align2::RIGHT_TOP,
+            &row.count,
+            type_,
+            1,
+        );
     }
     response
 }

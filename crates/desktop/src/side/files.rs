@@ -27,7 +27,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.add(Label::new(RichText::new(folder).font(style::small())).wrap());
             entries(ui, desk, &files.entries);
         }
-        None => widgets::note(ui, "Choose a folder of patterns, such as Golly's, or drop one on the window."),
+        None => widgets::note(
+            ui,
+            "Choose a folder of patterns, such as Golly's, or drop one on the window.",
+        ),
     }
 }
 

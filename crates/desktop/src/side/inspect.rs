@@ -12,11 +12,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             desk.button(ui, Action::Identify, widgets::primary(ui, "Identify"));
             let pointing = desk.is_on(Action::IdentifyTool);
-            desk.button(ui, Action::IdentifyTool, widgets::secondary("Point at an object").selected(pointing));
+            desk.button(
+                ui,
+                Action::IdentifyTool,
+                widgets::secondary("Point at an object").selected(pointing),
+            );
         });
         match &view.identity {
             Some(identity) => show_identity(ui, identity),
-            None => widgets::note(ui, "Find the name, period and speed of the selection, of the whole pattern or of any object that you click."),
+            None => widgets::note(
+                ui,
+                "Find the name, period and speed of the selection, of the whole pattern or of any object that you click.",
+            ),
         }
     }
     widgets::section(ui, "On the board");
@@ -29,7 +36,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ("Peak", Some(&view.status.peak)),
         ("Size", Some(&view.status.size).filter(|size| !size.is_empty())),
     ];
-    let facts: Vec<_> = facts.into_iter().filter_map(|(label, value)| Some(Fact::new(label, value?))).collect();
+    let facts: Vec<_> =
+        facts.into_iter().filter_map(|(label, value)| Some(Fact::new(label, value?))).collect();
     widgets::facts(ui, "pattern", &facts);
     if !view.info.comments.is_empty() {
         widgets::section(ui, "Comments");

@@ -45,10 +45,18 @@ impl Library {
     fn found(&self) -> Vec<&'static LibraryEntry> {
         let is_found = |entry: &&LibraryEntry| {
             let discoverer = entry.discoverer.as_deref().unwrap_or_default();
-            matches(&self.query, &[&entry.name, &entry.kind, &entry.description, &entry.behaviour, discoverer])
+            matches(
+                &self.query,
+                &[&entry.name, &entry.kind, &entry.description, &entry.behaviour, discoverer],
+            )
         };
         let mut found: Vec<_> = lidka_host::catalogue().library.iter().filter(is_found).collect();
-        found.sort_by_key(|entry| (!entry.name.eq_ignore_ascii_case(self.query.trim()), !matches(&self.query, &[&entry.name])));
+        found.sort_by_key(|entry| {
+            (
+                !entry.name.eq_ignore_ascii_case(self.query.trim()),
+                !matches(&self.query, &[&entry.name]),
+            )
+        });
         found
     }
 }
@@ -56,10 +64,19 @@ impl Library {
 fn row(ui: &mut Ui, desk: &mut Desk, entry: &LibraryEntry) {
     let LibraryEntry { id, name, description, thumbnail, .. } = entry;
     let chosen = desk.view.info.title == *name;
-    let response = ui.add(PictureRow { id, thumbnail, title: name, detail: description, chosen, reserved: 26.0 });
+    let response = ui.add(PictureRow {
+        id,
+        thumbnail,
+        title: name,
+        detail: description,
+        chosen,
+        reserved: 26.0,
+    });
     if response.contains_pointer() {
         let corner = response.rect.with_max_y(response.rect.top() + 30.0).shrink2(vec2(3.0, 0.0));
-        let paste = widgets::trailing(ui, corner, |ui| ui.add(IconButton::new(Icon::Stamp, "Add to the board").side(26.0)));
+        let paste = widgets::trailing(ui, corner, |ui| {
+            ui.add(IconButton::new(Icon::Stamp, "Add to the board").side(26.0))
+        });
         if paste.on_hover_text("Add to the board, as a paste").clicked() {
             desk.ask(Input::PasteNamed { name: id.clone() });
         }
@@ -68,7 +85,13 @@ fn row(ui: &mut Ui, desk: &mut Desk, entry: &LibraryEntry) {
         desk.ask(Input::OpenNamed { name: id.clone() });
     }
     response.on_hover_ui(|ui| {
-        let credit = entry.discoverer.as_ref().map(|discoverer| format!("\nFound by {discoverer}."));
-        widgets::tooltip(ui, name, Some(&entry.behaviour), &format!("{description}{}", credit.unwrap_or_default()));
+        let credit =
+            entry.discoverer.as_ref().map(|discoverer| format!("\nFound by {discoverer}."));
+        widgets::tooltip(
+            ui,
+            name,
+            Some(&entry.behaviour),
+            &format!("{description}{}", credit.unwrap_or_default()),
+        );
     });
 }

@@ -28,7 +28,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         });
     }
     let groups: [(&str, &[Action]); 3] = [
-        ("Board", &[Action::Dark, Action::Grid, Action::Hexagons, Action::KeepFitted, Action::LogPlot]),
+        (
+            "Board",
+            &[Action::Dark, Action::Grid, Action::Hexagons, Action::KeepFitted, Action::LogPlot],
+        ),
         ("Teaching", &[Action::Neighbours, Action::Teaching]),
         ("Pasting", &[Action::Preview]),
     ];
@@ -56,13 +59,30 @@ fn theme_card(ui: &mut Ui, theme: Theme, width: f32, chosen: bool) -> Response {
     let (inside, colours) = (response.rect.shrink(6.0), Colours::of(ui));
     let (background, inks) = theme.sample(ui.visuals().dark_mode);
     let picture = inside.with_max_y(inside.top() + 48.0);
-    ui.painter().rect(picture, CONTROL_RADIUS, from_rgba(background), Stroke::new(1.0, colours.border), StrokeKind::Inside);
+    ui.painter().rect(
+        picture,
+        CONTROL_RADIUS,
+        from_rgba(background),
+        Stroke::new(1.0, colours.border),
+        StrokeKind::Inside,
+    );
     let glider = [(1.0, 0.0), (2.0, 1.0), (2.0, 2.0), (1.0, 2.0), (0.0, 2.0)];
     for ((x, y), &ink) in glider.into_iter().zip(inks.iter().cycle()) {
         let centre = picture.center() + vec2(x - 1.0, y - 1.0) * (CELL + 1.0);
-        ui.painter().rect_filled(Rect::from_center_size(centre, Vec2::splat(CELL)), 0, from_rgba(ink));
+        ui.painter().rect_filled(
+            Rect::from_center_size(centre, Vec2::splat(CELL)),
+            0,
+            from_rgba(ink),
+        );
     }
     let colour = if chosen { colours.accent } else { colours.text };
-    widgets::paint_text(ui, inside, Align2::CENTER_BOTTOM, theme.label(), (style::small(), colour), 1);
+    widgets::paint_text(
+        ui,
+        inside,
+        Align2::CENTER_BOTTOM,
+        theme.label(),
+        (style::small(), colour),
+        1,
+    );
     response
 }

@@ -80,10 +80,16 @@ impl Side {
         if !*self.is_open.get_or_insert(ui.available_width() >= ROOM_TO_START_OPEN) {
             return;
         }
-        let frame = Frame::NONE.fill(Colours::of(ui).panel).inner_margin(Margin { left: 12, right: 12, top: 10, bottom: 0 });
+        let frame = Frame::NONE.fill(Colours::of(ui).panel).inner_margin(Margin {
+            left: 12,
+            right: 12,
+            top: 10,
+            bottom: 0,
+        });
         egui::Panel::right("side").exact_size(WIDTH).resizable(false).frame(frame).show(ui, |ui| {
             self.tabs(ui, desk);
-            let title = PAGES.iter().find(|(page, ..)| *page == self.page).map_or("", |(.., title)| title);
+            let title =
+                PAGES.iter().find(|(page, ..)| *page == self.page).map_or("", |(.., title)| title);
             ui.add_space(2.0);
             ui.heading(title);
             if self.page == Page::Library {
@@ -111,7 +117,11 @@ impl Side {
             ui.spacing_mut().item_spacing.x = gap.floor();
             for (page, icon, title) in PAGES {
                 let label = format!("{title} panel");
-                if ui.add(IconButton::new(icon, &label).side(SIDE).chosen(page == self.page)).on_hover_text(title).clicked() {
+                if ui
+                    .add(IconButton::new(icon, &label).side(SIDE).chosen(page == self.page))
+                    .on_hover_text(title)
+                    .clicked()
+                {
                     self.page = page;
                     if page == Page::Files {
                         desk.ask(Action::Files);
@@ -130,7 +140,11 @@ fn job(ui: &mut Ui, desk: &mut Desk, kind: JobKind) -> bool {
     }
     ui.label(RichText::new(&job.label).font(style::small()).weak());
     if let Some(progress) = job.progress {
-        ui.add(egui::ProgressBar::new(progress as f32).desired_height(5.0).fill(Colours::of(ui).accent));
+        ui.add(
+            egui::ProgressBar::new(progress as f32)
+                .desired_height(5.0)
+                .fill(Colours::of(ui).accent),
+        );
     }
     true
 }

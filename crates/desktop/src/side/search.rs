@@ -23,15 +23,23 @@ impl Form {
         ui.columns_const(|[first, second, third]| {
             captioned(first, "Seed", |ui| ui.add(field(seed, "Any text")));
             captioned(second, "Soups", |ui| ui.add(field(soups, "1e6")));
-            let symmetries = lidka_host::catalogue().soup_symmetries.iter().map(|name| (name.clone(), name.as_str()));
+            let symmetries = lidka_host::catalogue()
+                .soup_symmetries
+                .iter()
+                .map(|name| (name.clone(), name.as_str()));
             captioned(third, "Symmetry", |ui| widgets::drop_down(ui, symmetry, symmetries));
         });
-        if !super::job(ui, desk, JobKind::Search) && ui.add(widgets::primary(ui, "Search")).clicked() {
+        if !super::job(ui, desk, JobKind::Search)
+            && ui.add(widgets::primary(ui, "Search")).clicked()
+        {
             desk.ask(Input::StartSearch { options: self.0.clone() });
         }
         match &desk.view.search {
             Some(report) => results(ui, desk, report),
-            None => widgets::note(ui, "Runs random 16 × 16 soups in the board's rule and counts what they leave. The same seed always gives the same soups."),
+            None => widgets::note(
+                ui,
+                "Runs random 16 × 16 soups in the board's rule and counts what they leave. The same seed always gives the same soups.",
+            ),
         }
     }
 }
@@ -50,7 +58,8 @@ fn results(ui: &mut Ui, desk: &mut Desk, report: &SearchReport) {
     }
     widgets::section(ui, "Objects");
     for row in &report.rows {
-        let response = super::census::object(ui, row, false).on_hover_text("Open a soup that leaves this");
+        let response =
+            super::census::object(ui, row, false).on_hover_text("Open a soup that leaves this");
         if let Some(soup) = row.samples.first().filter(|_| response.clicked()) {
             desk.ask(Input::OpenNamed { name: soup.clone() });
         }
