@@ -88,7 +88,7 @@ export const prefersDark = () => (localStorage.dark ?? String(systemDark.matches
 watch(
   () => view.controls?.dark ?? prefersDark(),
   (dark) => {
-    document.documentElement.style.colorScheme = dark ? "dark" : "light";
+    document.documentElement.classList.toggle("dark", dark);
     if (dark === systemDark.matches) localStorage.removeItem("dark");
     else localStorage.dark = dark;
   },

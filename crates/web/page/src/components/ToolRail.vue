@@ -18,6 +18,11 @@ const tools = computed(() =>
   <div class="rail">
     <div class="card floating" role="toolbar" aria-label="Tools">
       <ActionButton v-for="{ action } in tools" :key="action" :action toggle />
+      <template v-if="view.controls.can_edit">
+        <hr class="wide-only" />
+        <ActionButton action="undo" class="wide-only" />
+        <ActionButton action="redo" class="wide-only" />
+      </template>
     </div>
     <div
       v-if="view.swatches.length > 2 && view.controls.can_edit"
@@ -50,6 +55,13 @@ const tools = computed(() =>
 
 .floating {
   flex-direction: column;
+}
+
+hr {
+  width: 20px;
+  margin: 2px 0;
+  border: none;
+  border-top: 1px solid var(--border);
 }
 
 .states {

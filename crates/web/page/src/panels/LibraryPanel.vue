@@ -41,7 +41,7 @@ function take(type: "open-named" | "paste-named", name: string | undefined) {
             <PatternThumbnail :thumbnail />
             <span class="grow">
               <b>{{ name }}</b>
-              <span class="caption behaviour">{{ behaviour }}</span>
+              <span v-if="!matches(behaviour, key)" class="caption behaviour">{{ behaviour }}</span>
               <span class="caption">
                 {{ description }}
                 <i v-if="discoverer">{{ discoverer }}</i>
