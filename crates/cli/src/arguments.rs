@@ -1,6 +1,6 @@
 //! The commands and the options that they share; help, completions and man pages come from here.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
@@ -11,7 +11,7 @@ use crate::settings::Settings;
 
 /// The help for every PATTERN argument.
 pub const PATTERN_HELP: &str =
-    "A file, - for standard input, a built-in name (pulsar), an apgcode (xq4_153) or a soup id";
+    "A file, - for standard input, a name (pulsar), an apgcode, a soup id or RLE text";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -99,6 +99,14 @@ impl Arguments {
         if let (Some(pattern), Some(_)) = (&arguments.pattern, &arguments.command) {
             usage_error(format!("the command must come before the pattern {pattern:?}"));
         }
+        if let Some(tip) = arguments
+            .pattern
+            .as_deref()
+            .filter(|&word| !is_pattern(word))
+            .and_then(|_| mistyped_command())
+        {
+            usage_error(tip);
+        }
         arguments
     }
 
@@ -118,12 +126,21 @@ pub fn usage_error(message: impl std::fmt::Display) -> ! {
     Arguments::command().error(ErrorKind::ArgumentConflict, message).exit()
 }
 
+fn is_pattern(word: &str) -> bool {
+    !word.chars().all(char::is_alphabetic)
+        || Path::new(word).exists()
+        || lidka_formats::Loader::default().resolve_name(word).is_ok()
+}
+
 /// clap takes a mistyped command for a pattern, and would blame the word after it.
 fn mistyped_command() -> Option<String> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
     let program = Arguments::command();
     let mut names = program.get_subcommands().map(clap::Command::get_name);
     let meant = lidka_formats::nearest(&word, &mut names).filter(|&name| name != word)?;
+    // `lidka centry` is nearer to the pattern `century` than to `census`.
+    let patterns = lidka_formats::library::all().iter().map(|entry| entry.id);
+    lidka_formats::nearest(&word, patterns.chain([meant])).filter(|&name| name == meant)?;
     Some(format!("there is no command called {word:?}; did you mean {meant:?}?"))
 }
 

@@ -75,7 +75,7 @@ impl Loader {
         Self { rule_folders: own.into_iter().chain(golly).collect(), ..Self::default() }
     }
 
-    /// Opens a file, standard input (`-`), a built-in pattern or an apgcode, in that order.
+    /// Opens a file, standard input (`-`), a built-in pattern, an apgcode or RLE text.
     pub fn resolve(&self, pattern: &str) -> Result<Document> {
         if pattern == "-" {
             let read = || self.read(&read_limited(io::stdin().lock(), 0, limits::FILE_BYTES)?);
@@ -84,6 +84,9 @@ impl Loader {
         let path = Path::new(pattern);
         if path.exists() && !path.is_dir() || zip_member(path).is_some() {
             return self.open(path);
+        }
+        if pattern.trim_end().ends_with('!') {
+            return self.read(pattern.as_bytes());
         }
         match self.resolve_name(pattern) {
             Err(error) if error.kind() == ErrorKind::NotFound => match path.try_exists() {

@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lidka_engines::{Engine, new_engine};
@@ -79,6 +79,9 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         if args.format.is_some() {
             usage_error("--format is for -o -; a file's format comes from its extension");
         }
+        let is_picture =
+            file.extension().is_some_and(|end| end == "png" || end == "gif" || end == "svg");
+        ensure!(!is_picture, "{}: pictures are made by lidka render", file.display());
         Format::from_path(file)?;
         output::check_destination(file)?;
     }

@@ -61,8 +61,9 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
-fn a_pattern_may_be_an_apgcode_or_a_soup() {
+fn a_pattern_may_be_text_an_apgcode_or_a_soup() {
     let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("run 2o$2o!")["population"], 4);
     assert_eq!(sandbox.json("run xq4_153")["population"], 5);
     assert_eq!(sandbox.json("run hashsoup/C1/abc/b36s23")["population"], 120);
     assert_eq!(sandbox.json("run hashsoup/C1/abc/b36s23")["rule"], "B36/S23");
@@ -108,6 +109,7 @@ fn a_bad_destination_is_refused_before_the_run() {
     let sandbox = Sandbox::new();
     let endless = "run acorn --rule B2/S --gens 1e30";
     assert_has(&sandbox.stderr(&format!("{endless} -o a.txt"), 1), "use rle, mc");
+    assert_has(&sandbox.stderr(&format!("{endless} -o a.png"), 1), "lidka render");
     assert_has(&sandbox.stderr(&format!("{endless} -o absent/a.rle"), 1), "folder does not exist");
 }
 

@@ -15,6 +15,7 @@ fn bad_usage_exits_with_2() {
         ("run glider --memory lots", "such as 512M"),
         ("run glider -o - --json", "both write to standard output"),
         ("identfy glider", "did you mean \"identify\"?"),
+        ("serch", "did you mean \"search\"?"),
         ("glider library", "the command must come before"),
     ] {
         assert_has(&sandbox.stderr(arguments, 2), message);

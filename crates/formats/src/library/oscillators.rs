@@ -149,7 +149,7 @@ pub(super) const OSCILLATORS: &[Entry] = &[
         id: "unix",
         name: "Unix",
         kind: Kind::Oscillator,
-        description: "Two blocks nibble at a barge that keeps growing back.",
+        description: "Two blocks nibble at a long barge that keeps growing back.",
         discoverer: Some("David Buckingham"),
         behaviour: Oscillates { period: 6 },
         rule: LIFE,
