@@ -20,9 +20,9 @@ pub(super) const OTHER_RULES: &[Entry] = &[
         kind: Kind::OtherRule,
         description: "A replicator that a blinker turns into a spaceship.",
         discoverer: Some("Nathan Thompson"),
-        behaviour: Travels { period: 48, dx: 8, dy: 8 },
+        behaviour: Travels { period: 48, dx: -8, dy: -8 },
         rule: "B36/S23",
-        rle: "b3o$o$o$o8bo$9bo$9bo!",
+        rle: "b3o$o5b2o$o4bo$o8bo$9bo$2bo6bo$bo$bo4$5bobo$5b3o$5b2o!",
     },
     Entry {
         id: "seeds-moon",

@@ -110,13 +110,15 @@ fn grows(start: &World) -> bool {
     first + 100u32 < second && second + 100u32 < third
 }
 
-/// Whether the population repeats from `generation` on, and did not just before.
+/// Whether nothing new happens from `generation` on, and something did just before.
 fn settles(start: &World, generation: u32, population: u32) -> bool {
-    // Blinkers and pulsars both divide this.
-    const PERIOD: usize = 6;
-    let counts: Vec<_> =
-        history(start, generation - 1).take(200).map(|later| later.population()).collect();
-    counts[1] == population.into()
-        && counts[0] != counts[PERIOD]
-        && counts[1..].iter().zip(&counts[1 + PERIOD..]).all(|(count, later)| count == later)
+    // Blinkers and pulsars come back in this time, and each glider changes the same ten cells.
+    const PERIOD: usize = 12;
+    let history: Vec<_> = history(start, generation - 1).take(5 * PERIOD).collect();
+    let changes: Vec<_> = (history.iter().zip(&history[PERIOD..]))
+        .map(|(now, later)| now.combine(later, Combine::Differences).population())
+        .collect();
+    history[1].population() == population.into()
+        && changes[0] > changes[1]
+        && changes[1..].iter().all(|changed| *changed == changes[1])
 }
