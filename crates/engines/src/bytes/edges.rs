@@ -34,16 +34,20 @@ impl Edges {
 
     /// Covers the part of `area` that is beyond the edges with patches of the grid. `visit` gets
     /// each patch, and the place where its top-left cell is seen.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_patch(&self, area: Rect, mut visit: impl FnMut(Rect, (i64, i64))) {
-        let Some(grid) = self.joined.filter(|_| area.intersection(self.inside) != area) else {
-            return;
-        };
-        for (lap_y, top, bottom) in laps(area.top, area.bottom, grid.height) {
-            for (lap_x, left, right) in laps(area.left, area.right, grid.width) {
-                if (lap_x, lap_y) != (0, 0) {
-                    split_into_patches(&grid, Rect { left, top, right, bottom }, &mut visit);
-                }
+        let Some(grid) = &self.joined else { return };
+        if area.intersection(self.inside) != area {
+            split_into_laps(grid, area, &mut visit);
+        }
+    }
+}
+
+fn split_into_laps(grid: &Grid, area: Rect, visit: &mut dyn FnMut(Rect, (i64, i64))) {
+    for (lap_y, top, bottom) in laps(area.top, area.bottom, grid.height) {
+        for (lap_x, left, right) in laps(area.left, area.right, grid.width) {
+            if (lap_x, lap_y) != (0, 0) {
+                split_into_patches(grid, Rect { left, top, right, bottom }, visit);
             }
         }
     }
@@ -60,7 +64,7 @@ fn laps(start: i64, end: i64, side: u32) -> impl Iterator<Item = (i64, i64, i64)
 }
 
 /// Halves `piece` until each part is a plain copy of some cells, neither turned nor cut by a join.
-fn split_into_patches(grid: &Grid, piece: Rect, visit: &mut impl FnMut(Rect, (i64, i64))) {
+fn split_into_patches(grid: &Grid, piece: Rect, visit: &mut dyn FnMut(Rect, (i64, i64))) {
     let first = grid.resolve(piece.left, piece.top);
     let (Some(first), Some(last)) = (first, grid.resolve(piece.right - 1, piece.bottom - 1)) else {
         return;

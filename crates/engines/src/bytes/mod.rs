@@ -1,18 +1,22 @@
 //! Tiles of one byte a cell, for tree and range rules.
 //!
 //! The [`sheet`] holds the cells. The [`schedule`] knows which of them may change, and hands each
-//! tile that has any to a stepper: [`tree`] or [`range`]. A stepper works on a copy of its cells
-//! and their neighbours, in which the [`edges`] of tiles and of the grid cannot be seen.
+//! tile that has any to a stepper: [`tree`], [`range`] or, for the rules that fit in a bit a cell,
+//! [`sliced`]. A stepper works on a [`window`] of its
+//! cells and their neighbours, in which the [`edges`] of tiles and of the grid cannot be seen.
 
 mod dispatch;
 mod edges;
+mod packing;
 mod range;
 mod rect;
 mod schedule;
 mod sheet;
+mod sliced;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod window;
 
 use lidka_pattern::{BigPoint, BigRect, LEAF_SIDE, Pattern, World};
 use lidka_rules::{Rule, Topology, Transition};
@@ -20,9 +24,10 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::{Engine, EngineError, Options, Stats, Stop, TileReport};
 use edges::Edges;
+use packing::Packing;
 use rect::Rect;
 use schedule::{Outcome, Run, Schedule, Shift};
-use sheet::Sheet;
+use sheet::{SMALL_SIDE, Sheet, Tile};
 use tree::TreeStepper;
 
 const NAME: &str = "tiles";
@@ -51,7 +56,7 @@ impl ByteTiles {
             world: World::new(Pattern::empty(), Rule::life()),
             stale: false,
             anchor: BigPoint::ZERO,
-            sheet: Sheet::new(tree::SIDE, Edges::new(&Topology::Open)),
+            sheet: Sheet::new(Packing::Bits, Edges::new(&Topology::Open)),
             schedule: None,
             workers: 1,
         }
@@ -115,7 +120,7 @@ impl Engine for ByteTiles {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
         let Options { isa, threads, memory, .. } = self.options;
         let edges = Edges::new(world.rule.topology());
-        let (side, mut schedule): (_, Box<dyn Run>) = match world.rule.transition() {
+        let (packing, mut schedule) = match world.rule.transition() {
             Transition::Local(_) => {
                 return Err(EngineError::unsupported(NAME, "this rule needs only bits, not bytes"));
             }
@@ -123,24 +128,26 @@ impl Engine for ByteTiles {
                 let reason = "Larger than Life runs only on a plane or an unshifted torus";
                 return Err(EngineError::unsupported(NAME, reason));
             }
-            Transition::Range(rule) => {
-                (range::tile_side(rule), range::schedule(rule, isa, threads))
-            }
+            Transition::Range(rule) => match sliced::schedule(rule, isa, threads) {
+                Some(schedule) => (Packing::Bits, schedule),
+                None => range::schedule(rule, isa, threads),
+            },
             Transition::Tree(rule) => {
                 let stepper = TreeStepper { rule: rule.clone(), isa };
-                (tree::SIDE, Box::new(Schedule::new(stepper, threads)))
+                (Packing::Bytes(SMALL_SIDE), Schedule::boxed(stepper, threads))
             }
         };
         let world = world.clipped_to_grid();
         *self = Self {
             anchor: anchor_for(&world),
-            sheet: Sheet::new(side, edges),
+            sheet: Sheet::new(packing, edges),
             world: world.clone(),
             ..Self::new(&self.options)
         };
 
         let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
-        if leaves as usize > memory / LEAF_SIDE.pow(2) {
+        if leaves as usize > memory / (packing.buffer_bytes() / (packing.side() / LEAF_SIDE).pow(2))
+        {
             return Err(self.out_of_memory());
         }
         let too_far =
@@ -186,7 +193,7 @@ impl Engine for ByteTiles {
     }
 
     fn stats(&self) -> Stats {
-        let occupied = self.sheet.tiles.values().filter(|tile| !tile.cells.is_empty());
+        let occupied = self.sheet.real_tiles().iter().filter(|tile| !tile.cells.is_empty());
         Stats {
             engine: NAME,
             memory_bytes: self.sheet.bytes(0) + self.schedule.as_ref().map_or(0, |s| s.bytes()),
@@ -197,10 +204,11 @@ impl Engine for ByteTiles {
     }
 
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {
-        let reports = self.sheet.tiles.iter().map(|(&(x, y), tile)| TileReport {
-            area: BigRect::new(x, y, self.sheet.side, self.sheet.side).shifted(&self.anchor),
-            awake: tile.job.is_some(),
-        });
+        let reports =
+            self.sheet.real_tiles().iter().map(|&Tile { place: (x, y), job, .. }| TileReport {
+                area: BigRect::new(x, y, self.sheet.side, self.sheet.side).shifted(&self.anchor),
+                awake: job.is_some(),
+            });
         reports.filter(|report| report.area.intersection(view).is_some()).take(limit).collect()
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::rect::Rect;
-use super::sheet::{Place, Sheet};
+use super::sheet::{SMALL_SIDE, Sheet};
 use crate::Stop;
 
 /// Some of a tile's cells, counted from its corner.
@@ -19,8 +19,26 @@ pub(super) trait Region: Default + Send {
     fn bounds(&self) -> Rect;
 }
 
+/// A rectangle may overhang its tile until it is cut to fit.
+impl Region for Rect {
+    #[inline]
+    fn add(&mut self, area: Rect) {
+        *self = self.union(area);
+    }
+
+    #[inline]
+    fn keep_within(&mut self, area: Rect) {
+        *self = self.intersection(area);
+    }
+
+    #[inline]
+    fn bounds(&self) -> Rect {
+        *self
+    }
+}
+
 /// Computes cells under one form of rule.
-pub(super) trait Stepper: Send + Sync {
+pub(super) trait Stepper: Send + Sync + 'static {
     type Region: Region;
     /// Working space, of which each thread has its own.
     type Scratch: Default + Send;
@@ -32,18 +50,28 @@ pub(super) trait Stepper: Send + Sync {
     fn step(&self, visit: Visit, region: &mut Self::Region, scratch: &mut Self::Scratch) -> bool;
 
     /// Adds to `woken` the cells within reach of `changed`, whose tile starts at `offset` from it.
-    fn spread(&self, changed: &Self::Region, offset: (i64, i64), woken: &mut Self::Region);
+    fn spread(&self, changed: &Self::Region, offset: (i64, i64), woken: &mut Self::Region) {
+        woken.add(changed.bounds().shifted(offset).grown(self.reach()));
+    }
 }
 
 /// One generation of one tile.
 pub(super) struct Visit<'a> {
     pub sheet: &'a Sheet,
-    pub place: Place,
+    pub tile: usize,
     /// The bounds of the region to compute.
     pub bounds: Rect,
     pub next: &'a mut [u8],
     pub odd: bool,
     pub stop: &'a Stop,
+}
+
+impl Visit<'_> {
+    /// The grid, from the corner of the tile.
+    #[inline(always)]
+    pub fn inside(&self) -> Rect {
+        self.sheet.edges.inside.relative_to(self.sheet.tiles[self.tile].place)
+    }
 }
 
 /// A [`Schedule`] of any stepper.
@@ -77,7 +105,7 @@ pub(super) enum Outcome {
 }
 
 struct Job<R> {
-    place: Place,
+    tile: usize,
     /// The cells to compute; once done, those that changed.
     region: R,
     /// Once done, the bounds of the region.
@@ -99,9 +127,9 @@ pub(super) struct Schedule<S: Stepper> {
 const JOBS_PER_CHECK: usize = 4;
 
 impl<S: Stepper> Schedule<S> {
-    pub fn new(stepper: S, threads: usize) -> Self {
+    pub fn boxed(stepper: S, threads: usize) -> Box<dyn Run> {
         let scratch = (0..threads.max(1)).map(|_| Mutex::default()).collect();
-        Self { stepper, jobs: Vec::new(), finished: Vec::new(), scratch, sweep_at: 0 }
+        Box::new(Self { stepper, jobs: Vec::new(), finished: Vec::new(), scratch, sweep_at: 0 })
     }
 
     /// Gives each job a buffer to write to, unless that would overrun the budget.
@@ -109,10 +137,13 @@ impl<S: Stepper> Schedule<S> {
         let budget = budget.saturating_sub(self.bytes());
         if sheet.bytes(0) > self.sweep_at || sheet.bytes(self.jobs.len()) > budget {
             sheet.sweep();
+            for (index, tile) in sheet.tiles.iter().enumerate() {
+                tile.job.into_iter().for_each(|job| self.jobs[job as usize].tile = index);
+            }
             self.sweep_at = 2 * sheet.bytes(64);
         }
         self.jobs.iter_mut().filter(|job| job.next.is_empty()).all(|job| {
-            job.next = sheet.take_spare(job.place);
+            job.next = sheet.take_spare(job.tile);
             sheet.bytes(0) <= budget
         })
     }
@@ -125,7 +156,9 @@ impl<S: Stepper> Schedule<S> {
             let waiting = jobs.iter_mut().filter(|job| job.changed.is_none());
             for (count, job) in (1..).zip(waiting) {
                 job.run(stepper, sheet, shift, &mut scratch);
-                if (count % JOBS_PER_CHECK == 0 || sheet.side > 64) && shift.stop.requested() {
+                if (count % JOBS_PER_CHECK == 0 || sheet.side > SMALL_SIDE)
+                    && shift.stop.requested()
+                {
                     break;
                 }
             }
@@ -142,7 +175,7 @@ impl<S: Stepper> Schedule<S> {
     fn commit(&mut self, sheet: &mut Sheet) {
         let mut finished = std::mem::replace(&mut self.jobs, std::mem::take(&mut self.finished));
         for job in &mut finished {
-            let tile = sheet.tiles.entry(job.place).or_default();
+            let tile = &mut sheet.tiles[job.tile];
             (tile.job, tile.spare) = (None, std::mem::take(&mut job.next));
             if job.changed.is_some_and(|changed| !changed.is_empty()) {
                 std::mem::swap(&mut tile.cells, &mut tile.spare);
@@ -150,18 +183,23 @@ impl<S: Stepper> Schedule<S> {
         }
         for job in &finished {
             let Some(changed) = job.changed.filter(|changed| !changed.is_empty()) else { continue };
-            let near = changed.shifted(job.place).grown(self.stepper.reach());
-            for place in sheet.places(near.intersection(sheet.edges.inside)) {
-                let offset = (job.place.0 - place.0, job.place.1 - place.1);
-                self.stepper.spread(&job.region, offset, wake(&mut self.jobs, sheet, place));
+            let (near, side) = (changed.grown(self.stepper.reach()), sheet.side as i64);
+            for dy in -i64::from(near.top < 0)..1 + i64::from(near.bottom > side) {
+                for dx in -i64::from(near.left < 0)..1 + i64::from(near.right > side) {
+                    if let Some(tile) = sheet.find_or_add_beside(job.tile, (dx, dy)) {
+                        let woken = wake(&mut self.jobs, sheet, tile);
+                        self.stepper.spread(&job.region, (-dx * side, -dy * side), woken);
+                    }
+                }
             }
-            self.wake_across_edges(sheet, near);
+            self.wake_across_edges(sheet, near.shifted(sheet.tiles[job.tile].place));
         }
         finished.clear();
         self.finished = finished;
     }
 
     /// On every grid, the cells that see a cell are those that it sees.
+    #[inline]
     fn wake_across_edges(&mut self, sheet: &mut Sheet, near: Rect) {
         let edges = sheet.edges;
         edges.for_each_patch(near, |patch, _| self.wake_area(sheet, patch));
@@ -170,18 +208,20 @@ impl<S: Stepper> Schedule<S> {
     fn wake_area(&mut self, sheet: &mut Sheet, area: Rect) {
         for place in sheet.places(area) {
             let part = area.intersection(sheet.area_of(place));
-            wake(&mut self.jobs, sheet, place).add(part.relative_to(place));
+            let tile = sheet.find_or_add(place);
+            wake(&mut self.jobs, sheet, tile).add(part.relative_to(place));
         }
     }
 }
 
-/// The cells to compute in a tile, which is created and given a job if need be.
-fn wake<'a, R: Region>(jobs: &'a mut Vec<Job<R>>, sheet: &mut Sheet, place: Place) -> &'a mut R {
-    let index = *sheet.tiles.entry(place).or_default().job.get_or_insert_with(|| {
-        jobs.push(Job { place, region: R::default(), changed: None, next: Box::default() });
-        jobs.len() - 1
+/// The cells to compute in a tile, which is given a job if it has none.
+#[inline]
+fn wake<'a, R: Region>(jobs: &'a mut Vec<Job<R>>, sheet: &mut Sheet, tile: usize) -> &'a mut R {
+    let index = *sheet.tiles[tile].job.get_or_insert_with(|| {
+        jobs.push(Job { tile, region: R::default(), changed: None, next: Box::default() });
+        jobs.len() as u32 - 1
     });
-    &mut jobs[index].region
+    &mut jobs[index as usize].region
 }
 
 impl<R: Region> Job<R> {
@@ -189,13 +229,11 @@ impl<R: Region> Job<R> {
     where
         S: Stepper<Region = R>,
     {
-        let area = sheet.area_of(self.place);
+        let area = sheet.area_of(sheet.tiles[self.tile].place);
         let inside = area.intersection(sheet.edges.inside);
-        if inside != area {
-            self.region.keep_within(inside.relative_to(self.place));
-        }
+        self.region.keep_within(inside.relative_to(area.corner()));
         let (bounds, Shift { odd, stop, .. }) = (self.region.bounds(), shift);
-        let visit = Visit { sheet, place: self.place, bounds, next: &mut self.next, odd, stop };
+        let visit = Visit { sheet, tile: self.tile, bounds, next: &mut self.next, odd, stop };
         if bounds.is_empty() || stepper.step(visit, &mut self.region, scratch) {
             self.changed = Some(self.region.bounds());
         }

@@ -46,11 +46,31 @@ fn check(start: &World, stages: [u32; 2]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// The rules that run on bits, some with B0.
+fn short_square() -> impl Strategy<Value = Rule> {
+    (2..=7u32, any::<[u8; 4]>(), 0..4).prop_map(|(range, dice, extra)| {
+        let full = (2 * range + 1).pow(2) - 1;
+        let [a, b, c, d] = dice.map(|die| 1 + full * u32::from(die) / 1024);
+        let (survivals, births) = (format!("{a}-{}", a + b), format!("{}-{}", c + 3, c + 3 + d));
+        let sums = match extra {
+            0 => format!("S{survivals},B0,{births}"),
+            1 => format!("S0,{survivals},{full},B{births}"),
+            _ => format!("S{survivals},B{births}"),
+        };
+        format!("R{range},C2,{sums}").parse().unwrap()
+    })
+}
+
 proptest! {
     #![proptest_config(config(160))]
 
     #[test]
     fn tree_rules_match_the_oracle(start in world(tree_rule(), any_topology()), stages in [0..3u32, 0..16]) {
+        check(&start, stages)?;
+    }
+
+    #[test]
+    fn short_squares_match_the_oracle(start in world(short_square(), any_topology()), stages in [1..3u32, 0..2]) {
         check(&start, stages)?;
     }
 
@@ -85,7 +105,11 @@ fn sums_can_pass_sixteen_bits() {
 
 #[test]
 fn threads_and_interruptions_change_nothing() {
-    for start in [soup("Bosco's Rule", 400, 45), soup("LifeHistory:K400*,380", 400, 35)] {
+    for start in [
+        soup("Bosco's Rule", 400, 45),
+        soup("R20,C3,S300-700,B300-600", 400, 40),
+        soup("LifeHistory:K400*,380", 400, 35),
+    ] {
         let expected = advanced(&start, 12, &threads(1));
         for count in [1, 3] {
             let mut engine = loaded(&start, &threads(count));
@@ -131,7 +155,7 @@ fn tiles_that_a_spaceship_has_left_are_freed() {
 
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
-    let start = soup("R3,C2,S1-20,B1-3", 10, 30);
+    let start = soup("R3,C3,S1-20,B1-3", 10, 30);
     let mut engine = loaded(&start, &Options { memory: 300_000, ..threads(1) });
     let Err(EngineError::OutOfMemory { generation, .. }) =
         engine.advance(&999u32.into(), &Stop::new())

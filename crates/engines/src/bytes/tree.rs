@@ -8,11 +8,8 @@ use lidka_rules::{TreeRule, TreeWork};
 use super::dispatch::vectorised;
 use super::rect::Rect;
 use super::schedule::{Region, Stepper, Visit};
-use super::sheet::{COPY_UNIT, Window};
-
-/// A row of a tile is one word of a [`Mask`].
-pub(super) const SIDE: usize = 64;
-const STRIDE: usize = SIDE + 2 * COPY_UNIT;
+use super::sheet::SMALL_SIDE as SIDE;
+use super::window::{SMALL_MARGIN as MARGIN, SMALL_STRIDE as STRIDE, Window};
 
 pub(super) struct TreeStepper {
     pub rule: TreeRule,
@@ -34,17 +31,15 @@ impl Stepper for TreeStepper {
     }
 
     fn step(&self, visit: Visit, mask: &mut Mask, cells: &mut Surroundings) -> bool {
-        let Visit { sheet, place, bounds, next, .. } = visit;
-        let area = bounds.grown(1);
-        let copied = area.union(bounds.widened(SIDE as i64)).widened(COPY_UNIT as i64);
-        let corner = (place.0 - COPY_UNIT as i64, place.1 - 1);
+        let Visit { sheet, tile, bounds, next, .. } = visit;
+        let corner = (-(MARGIN as i64), -1);
         vectorised(
             self.isa,
             #[inline(always)]
             || {
                 let mut window =
                     Window { cells: cells.0.as_flattened_mut(), stride: STRIDE, corner };
-                sheet.gather(area.shifted(place), copied.shifted(place), &mut window);
+                window.gather(sheet, tile, bounds.grown(1));
                 self.rule.specialise(Lookups { cells, mask, next: next.as_chunks_mut().0 });
             },
         );
@@ -103,48 +98,47 @@ impl TreeWork for Lookups<'_> {
     fn run(self, next_state: impl Fn([u8; 9]) -> u8) {
         let rows = self.cells.0.array_windows::<3>();
         for ((rows, bits), next) in rows.zip(&mut self.mask.0).zip(self.next) {
-            let mut waiting = std::mem::take(bits);
+            let (mut waiting, mut changed) = (*bits, 0);
             while waiting != 0 {
                 let x = waiting.trailing_zeros() as usize;
-                let cells =
-                    std::array::from_fn(|cell| rows[cell / 3][COPY_UNIT - 1 + x + cell % 3]);
+                let [above, row, below] = rows;
+                let (w, c, e) = (MARGIN + x - 1, MARGIN + x, MARGIN + x + 1);
+                #[rustfmt::skip]
+                let cells = [
+                    above[w], above[c], above[e],
+                    row[w], row[c], row[e],
+                    below[w], below[c], below[e],
+                ];
                 next[x] = next_state(cells);
-                *bits |= u64::from(next[x] != cells[4]) << x;
+                changed |= u64::from(next[x] != cells[4]) << x;
                 waiting &= waiting - 1;
             }
+            *bits = changed;
         }
     }
-}
-
-/// The columns of a rectangle that is not empty.
-fn columns(area: Rect) -> u64 {
-    u64::MAX >> (SIDE - area.width()) << area.left
 }
 
 impl Region for Mask {
     fn add(&mut self, area: Rect) {
         for row in &mut self.0[area.top as usize..area.bottom as usize] {
-            *row |= columns(area);
+            *row |= area.columns();
         }
     }
 
     fn keep_within(&mut self, area: Rect) {
+        if area == Rect::square((0, 0), SIDE as i64) {
+            return;
+        }
         for (row, y) in self.0.iter_mut().zip(0..) {
-            *row &= if (area.top..area.bottom).contains(&y) { columns(area) } else { 0 };
+            *row &= if (area.top..area.bottom).contains(&y) { area.columns() } else { 0 };
         }
     }
 
     fn bounds(&self) -> Rect {
         let columns = self.0.iter().fold(0, |columns, row| columns | row);
-        if columns == 0 {
-            return Rect::default();
-        }
-        Rect {
-            left: columns.trailing_zeros().into(),
-            right: (columns.ilog2() + 1).into(),
-            top: self.0.iter().take_while(|&&row| row == 0).count() as i64,
-            bottom: (SIDE - self.0.iter().rev().take_while(|&&row| row == 0).count()) as i64,
-        }
+        let top = self.0.iter().take_while(|&&row| row == 0).count();
+        let bottom = SIDE - self.0.iter().rev().take_while(|&&row| row == 0).count();
+        Rect { top: top as i64, bottom: bottom as i64, ..Rect::of_bits(columns, 0) }
     }
 }
 

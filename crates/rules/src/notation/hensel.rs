@@ -127,6 +127,9 @@ fn parse_letters(cursor: &mut Cursor, count: usize, neighbours: u32) -> Result<u
                 known => format!("{count} takes only the letters {known}"),
             }));
         };
+        if letters >> index & 1 == 1 {
+            return Err(cursor.error(format!("{count} has the letter {letter} twice")));
+        }
         letters |= 1 << index;
         cursor.skip(1);
     }

@@ -64,6 +64,7 @@ fn errors_point_at_the_wrong_character() {
         "B3/^B3",
         "B1^k/S",
         "B8^c/S",
+        "B3/S23Q^Q",
         "B2-^/S",
         "B^7/S2H",
         "B2^a/SV",

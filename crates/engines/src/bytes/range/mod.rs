@@ -1,4 +1,4 @@
-//! Steps Larger than Life rules, a chunk of a row at a time.
+//! Steps Larger than Life rules, a block of cells at a time.
 
 mod outcome;
 mod plan;
@@ -8,23 +8,22 @@ use lidka_kernel::Isa;
 use lidka_rules::RangeRule;
 
 use super::dispatch::vectorised;
+use super::packing::Packing;
 use super::rect::Rect;
-use super::schedule::{Region, Run, Schedule, Stepper, Visit};
-use super::sheet::{COPY_UNIT, Window};
-use outcome::{Changes, Verdict};
+use super::schedule::{Run, Schedule, Stepper, Visit};
+use super::sheet::SMALL_SIDE;
+use super::window::{SMALL_MARGIN, Window};
+use outcome::{Changes, Verdict, first_columns};
 use plan::Plan;
-use sums::{CHUNK, FlatTaps, Lane, chunk, running_totals, slide_columns};
-
-/// How many sums of columns are made at once, so that they stay in the cache until used.
-const BAND_CELLS: usize = 8192;
+use sums::{Block, CHUNK, FlatTaps, Lane, ROWS, STRIP, array_at, merge, running_totals};
 
 /// Tiles grow with the range, or most of the work would be in their margins.
-pub(super) fn tile_side(rule: &RangeRule) -> usize {
-    (8 * rule.reach() as usize).next_power_of_two().clamp(CHUNK, 1024)
+fn tile_side(rule: &RangeRule) -> usize {
+    (4 * rule.reach() as usize).next_power_of_two().clamp(SMALL_SIDE, 1024)
 }
 
-/// A schedule that works in the narrowest integers that the rule allows.
-pub(super) fn schedule(rule: &RangeRule, isa: Isa, threads: usize) -> Box<dyn Run> {
+/// A schedule that works in the narrowest integers that the rule allows, and the tiles for it.
+pub(super) fn schedule(rule: &RangeRule, isa: Isa, threads: usize) -> (Packing, Box<dyn Run>) {
     let plan = Plan::new(rule);
     let (negative, positive) = rule.weight_totals();
     let state_weights = (0..=u8::MAX).map(|state| rule.state_weight(state));
@@ -32,13 +31,12 @@ pub(super) fn schedule(rule: &RangeRule, isa: Isa, threads: usize) -> Box<dyn Ru
     let least = negative * heaviest + positive * lightest;
     let most = positive * heaviest + negative * lightest;
     let sums = least..=most + plan.extra_centre;
-    match sums.end().abs_diff(least) {
-        ..0x100 => Box::new(Schedule::new(RangeStepper::<u8>::new(rule, plan, sums, isa), threads)),
-        0x100..0x10000 => {
-            Box::new(Schedule::new(RangeStepper::<u16>::new(rule, plan, sums, isa), threads))
-        }
-        _ => Box::new(Schedule::new(RangeStepper::<u32>::new(rule, plan, sums, isa), threads)),
-    }
+    let schedule = match sums.end().abs_diff(least) {
+        ..0x100 => Schedule::boxed(RangeStepper::<u8>::new(rule, plan, sums, isa), threads),
+        0x100..0x10000 => Schedule::boxed(RangeStepper::<u16>::new(rule, plan, sums, isa), threads),
+        _ => Schedule::boxed(RangeStepper::<u32>::new(rule, plan, sums, isa), threads),
+    };
+    (Packing::Bytes(tile_side(rule)), schedule)
 }
 
 struct RangeStepper<T> {
@@ -60,14 +58,13 @@ struct Scratch<T> {
     /// The cells to compute and those within reach, with one more row on top.
     window: Vec<u8>,
     values: Vec<T>,
-    columns: Vec<T>,
-    changes: Changes,
+    columns: Vec<[T; STRIP]>,
 }
 
 impl<T: Lane> RangeStepper<T> {
     fn new(rule: &RangeRule, plan: Plan, sums: std::ops::RangeInclusive<i32>, isa: Isa) -> Self {
         let reach = rule.reach() as usize;
-        let margin = reach.next_multiple_of(COPY_UNIT);
+        let margin = reach.next_multiple_of(SMALL_MARGIN);
         let flatten = |chunks: usize| {
             let stride = chunks * CHUNK + 2 * margin;
             let centre = margin + if plan.from_columns { 0 } else { (reach + 1) * stride };
@@ -87,68 +84,101 @@ impl<T: Lane> RangeStepper<T> {
 
     /// The bounds of what changed, or `None` if cancelled.
     #[inline(always)]
-    fn compute(&self, visit: Visit, scratch: &mut Scratch<T>) -> Option<Rect> {
-        let Visit { sheet, place, bounds, next, odd, stop } = visit;
-        let Scratch { window, values, columns, changes } = scratch;
-        let area = bounds.widened(CHUNK as i64);
-        let inside = area.shifted(place).intersection(sheet.edges.inside);
-        let (width, height) = (area.width(), area.height());
-        let stride = width + 2 * self.margin;
+    fn compute(&self, mut visit: Visit, scratch: &mut Scratch<T>) -> Option<Rect> {
+        let Scratch { window, values, columns } = scratch;
+        let (bounds, reach) = (visit.bounds, self.reach as i64);
+        let frame = bounds.widened(CHUNK as i64);
+        let stride = frame.width() + 2 * self.margin;
+        let cells =
+            room(window, (bounds.height().next_multiple_of(ROWS) + 2 * self.reach + 1) * stride);
+        let corner = (frame.left - self.margin as i64, frame.top - reach - 1);
+        let mut window = Window { cells, stride, corner };
+        window.gather(
+            visit.sheet,
+            visit.tile,
+            bounds.widened(STRIP as i64).intersection(visit.inside()).grown(reach),
+        );
 
-        let cells = room(window, (height + 2 * self.reach + 1) * stride);
-        let seen = inside.grown(self.reach as i64);
-        let copied = area.shifted(place).grown(self.reach as i64).widened(COPY_UNIT as i64);
-        let corner = (copied.left, copied.top - 1);
-        sheet.gather(seen, copied, &mut Window { cells, stride, corner });
-
-        let band = if self.plan.from_columns { BAND_CELLS.div_ceil(stride) } else { height };
-        let (taps, verdict) = (&self.taps[width / CHUNK - 1], &self.verdicts[usize::from(odd)]);
-        changes.start(width, inside.width());
-        for first in (0..height).step_by(band) {
-            let rows = first..height.min(first + band);
-            let length = match self.plan.from_columns {
-                true => self.sum_columns(cells, stride, rows.clone(), columns, values),
-                false => self.weigh(cells, values),
-            };
-            let totals = self.take_totals(values, length, stride);
-            for y in rows {
-                if stop.is_cancelled() {
+        if !self.plan.from_columns {
+            let length = self.weigh(window.cells, values);
+            self.take_totals(values, length, stride);
+        }
+        let mut changed = Rect::default();
+        // Few enough that their sums stay in the cache until used.
+        let band_rows = if stride > 4 * CHUNK { 4 * ROWS } else { CHUNK };
+        let mut band = Rect { bottom: bounds.top, ..bounds.widened(STRIP as i64) };
+        while band.bottom < bounds.bottom {
+            (band.top, band.bottom) =
+                (band.bottom, bounds.bottom.min(band.bottom + band_rows as i64));
+            let mut first_row = (band.top - bounds.top) as usize;
+            if self.plan.from_columns {
+                let length = self.sum_columns(&window, band, columns, values);
+                self.take_totals(values, length, stride);
+                first_row = 0;
+            }
+            let mut strip = Rect { right: band.left, ..band };
+            while strip.right < band.right {
+                if visit.stop.is_cancelled() {
                     return None;
                 }
-                let totals = &totals[(y - first) * stride..];
-                let now = &cells[(y + self.reach + 1) * stride + self.margin..];
-                let start = (area.top as usize + y) * sheet.side + area.left as usize;
-                for (index, next) in
-                    next[start..start + width].as_chunks_mut().0.iter_mut().enumerate()
-                {
-                    let sums = sums(taps, &totals[index * CHUNK..], area.top as usize + y);
-                    let now = chunk(now, index * CHUNK);
-                    changes.record(index, y, now, verdict.next(now, &sums), verdict.restless, next);
+                (strip.left, strip.right) = (strip.right, strip.right + STRIP as i64);
+                let totals = &values[first_row * stride + (strip.left - frame.left) as usize..];
+                changed = changed.union(self.compute_strip(&mut visit, &window, strip, totals));
+            }
+        }
+        Some(changed)
+    }
+
+    /// Writes the next states of `strip`, and returns the bounds of those that changed.
+    #[inline(always)]
+    fn compute_strip(&self, visit: &mut Visit, window: &Window, strip: Rect, totals: &[T]) -> Rect {
+        let (stride, side) = (window.stride, visit.sheet.side);
+        let taps = &self.taps[(stride - 2 * self.margin) / CHUNK - 1];
+        let verdict = &self.verdicts[usize::from(visit.odd)];
+        let on_grid = first_columns(strip.intersection(visit.inside()).width());
+        let now = &window.cells[strip.relative_to(window.corner).index(stride)..];
+        let next = &mut visit.next[strip.index(side)..];
+        let mut changes = Changes::NONE;
+        for block in 0..strip.height().div_ceil(ROWS) {
+            let top = block * ROWS;
+            let (born, survives) = verdict.judge(&sums(taps, &totals[top * stride..], strip.top));
+            for row in 0..ROWS {
+                if top + row < strip.height() {
+                    let now = array_at(now, (top + row) * stride);
+                    let mut states = verdict.next(now, &born[row], &survives[row]);
+                    merge(&mut states, &on_grid, |state, mask| state & mask);
+                    changes.record(now, &states, verdict.restless);
+                    next[(top + row) * side..][..STRIP].copy_from_slice(&states);
                 }
             }
         }
-        Some(changes.bounds().shifted(area.corner()))
+        changes.bounds(&on_grid).shifted(strip.corner())
     }
 
-    /// Puts in `values` the live cells within reach above and below each cell of `rows`, which
-    /// come in order from 0. Returns how many values there are.
+    /// Puts in `values` the live cells within reach above and below each cell of the rows of `band`.
+    /// Bands come in order, and `columns` carries the counts between them. Returns how many values
+    /// there are.
     #[inline(always)]
     fn sum_columns(
         &self,
-        cells: &[u8],
-        stride: usize,
-        rows: std::ops::Range<usize>,
-        columns: &mut Vec<T>,
+        window: &Window,
+        band: Rect,
+        columns: &mut Vec<[T; STRIP]>,
         values: &mut Vec<T>,
     ) -> usize {
-        let (columns, span) = (room(columns, stride), 2 * self.reach + 1);
-        let row = |y: usize| &cells[y * stride..][..stride];
-        if rows.start == 0 {
-            sums::count_columns(columns, &cells[..span * stride]);
-        }
-        let length = rows.len() * stride;
-        for (y, copy) in rows.zip(room(values, length).chunks_exact_mut(stride)) {
-            slide_columns(columns, copy, row(y + span), row(y));
+        let (stride, span) = (window.stride, 2 * self.reach + 1);
+        let area = band.grown(self.reach as i64).relative_to(window.corner).widened(STRIP as i64);
+        let length = band.height().next_multiple_of(ROWS) * stride;
+        let (columns, values) = (room(columns, stride / STRIP), room(values, length));
+        for strip in area.left as usize / STRIP..area.right as usize / STRIP {
+            let cells = &window.cells[(area.top as usize - 1) * stride + strip * STRIP..];
+            let counts = if area.top == 1 {
+                sums::count_columns(cells, stride, span)
+            } else {
+                columns[strip]
+            };
+            columns[strip] =
+                sums::slide_columns(counts, cells, (span, stride), &mut values[strip * STRIP..]);
         }
         length
     }
@@ -165,9 +195,9 @@ impl<T: Lane> RangeStepper<T> {
     }
 
     #[inline(always)]
-    fn take_totals<'a>(&self, values: &'a mut Vec<T>, length: usize, stride: usize) -> &'a [T] {
+    fn take_totals(&self, values: &mut Vec<T>, length: usize, stride: usize) {
         if self.plan.directions.is_empty() {
-            return values;
+            return;
         }
         let steps = self.plan.directions.iter().map(|&(dx, dy)| (dy * stride as i32 + dx) as usize);
         let values = room(values, length + steps.clone().sum::<usize>() + 3 * CHUNK);
@@ -175,17 +205,23 @@ impl<T: Lane> RangeStepper<T> {
         for step in steps {
             running_totals(values, length.next_multiple_of(CHUNK), step);
         }
-        values
     }
 }
 
-/// The sums for a chunk that starts at an even x in row `y`.
+/// The sums for a block that starts at an even x, in a row of the same parity as `top`.
 #[inline(always)]
-fn sums<T: Lane>(taps: &[FlatTaps<T>], totals: &[T], y: usize) -> [T; CHUNK] {
-    let [even, odd] = taps else { return taps[0].sum(totals) };
-    let (even, odd) = (even.sum(totals), odd.sum(totals));
-    let (first, second) = if y.is_multiple_of(2) { (&even, &odd) } else { (&odd, &even) };
-    std::array::from_fn(|x| if x % 2 == 0 { first[x] } else { second[x] })
+fn sums<T: Lane>(taps: &[FlatTaps<T>], totals: &[T], top: i64) -> Block<T> {
+    let mut sums = taps[0].sum(totals);
+    if let Some(odd_taps) = taps.get(1) {
+        let odd_sums = odd_taps.sum(totals);
+        for (y, (sums, odd_sums)) in sums.iter_mut().zip(&odd_sums).enumerate() {
+            let parity = (top as usize + y) % 2;
+            for x in 0..STRIP {
+                sums[x] = if x % 2 == parity { sums[x] } else { odd_sums[x] };
+            }
+        }
+    }
+    sums
 }
 
 /// The start of a buffer, which is lengthened if need be and otherwise keeps its old contents.
@@ -212,24 +248,5 @@ impl<T: Lane> Stepper for RangeStepper<T> {
             || self.compute(visit, scratch),
         );
         changed.inspect(|&changed| *region = changed).is_some()
-    }
-
-    fn spread(&self, changed: &Rect, offset: (i64, i64), woken: &mut Rect) {
-        let tile = Rect::square((0, 0), (self.taps.len() * CHUNK) as i64);
-        woken.add(changed.shifted(offset).grown(self.reach()).intersection(tile));
-    }
-}
-
-impl Region for Rect {
-    fn add(&mut self, area: Rect) {
-        *self = self.union(area);
-    }
-
-    fn keep_within(&mut self, area: Rect) {
-        *self = self.intersection(area);
-    }
-
-    fn bounds(&self) -> Rect {
-        *self
     }
 }

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use lidka_rules::{RangeRule, Sums};
 
-use super::sums::{CHUNK, Lane, merge};
+use super::sums::{Block, Lane, ROWS, STRIP, array_at, merge};
 use crate::bytes::rect::Rect;
 
-type Chunk = [u8; CHUNK];
+type Row = [u8; STRIP];
 
 /// A rule's intervals in wrapping arithmetic: the first sum of each, and how many more follow.
 pub(super) struct Verdict<T> {
@@ -44,14 +44,19 @@ impl<T: Lane> Verdict<T> {
         }
     }
 
+    /// Whether each sum lets a cell be born, and whether it lets one survive, as all ones or zero.
     #[inline(always)]
-    pub fn next(&self, now: &Chunk, sums: &[T; CHUNK]) -> Chunk {
-        let (born, survives) = (within(&self.births, sums), within(&self.survivals, sums));
-        let mut next = [0; CHUNK];
+    pub fn judge(&self, sums: &Block<T>) -> (Block<u8>, Block<u8>) {
+        (within(&self.births, sums), within(&self.survivals, sums))
+    }
+
+    #[inline(always)]
+    pub fn next(&self, now: &Row, born: &Row, survives: &Row) -> Row {
+        let mut next = [0; STRIP];
         for (x, next) in next.iter_mut().enumerate() {
             // A state moves up by one, unless a dead cell is not born or a live one survives.
             let stays = ones(now[x] == 0) & !born[x] | ones(now[x] == 1) & survives[x];
-            let older = now[x].wrapping_add(!stays & 1);
+            let older = now[x].wrapping_add(1).wrapping_add(stays);
             *next = older & !ones(older == self.states);
         }
         next
@@ -64,71 +69,54 @@ fn ones(condition: bool) -> u8 {
 }
 
 #[inline(always)]
-fn within<T: Lane>(intervals: &[(T, T)], sums: &[T; CHUNK]) -> Chunk {
-    let mut hits = [0; CHUNK];
+fn within<T: Lane>(intervals: &[(T, T)], sums: &Block<T>) -> Block<u8> {
+    let mut hits = [[0; STRIP]; ROWS];
     for &(first, more) in intervals {
-        merge(&mut hits, sums, |hit, sum| hit | ones(sum.wrapping_sub(&first) <= more));
+        for (hits, sums) in hits.iter_mut().zip(sums) {
+            merge(hits, sums, |hit, sum| hit | ones(sum.wrapping_sub(&first) <= more));
+        }
     }
     hits
 }
 
-/// The rows and columns in which cells changed during one visit.
-#[derive(Default)]
+/// The first and the last row in which each column of a strip has changed.
 pub(super) struct Changes {
-    /// For each chunk of a row, which columns are on the grid, and which have changed.
-    columns: Vec<(Chunk, Chunk)>,
-    top: usize,
-    bottom: usize,
+    /// The row that comes next, from 1 up to 254, in every column.
+    row: Row,
+    /// Inverted, so that 0 stands for none in both.
+    first: Row,
+    last: Row,
 }
 
 impl Changes {
-    /// Only the first `on_grid` of the `width` columns can hold cells.
-    #[inline(always)]
-    pub fn start(&mut self, width: usize, on_grid: usize) {
-        self.columns.clear();
-        self.columns.resize(width / CHUNK, ([u8::MAX; CHUNK], [0; CHUNK]));
-        if on_grid < width {
-            self.columns[on_grid / CHUNK].0[on_grid % CHUNK..].fill(0);
-        }
-        (self.top, self.bottom) = (usize::MAX, 0);
-    }
-
-    /// Stores the next states of chunk `index` of row `y`. Rows come in order.
-    #[inline(always)]
-    pub fn record(
-        &mut self,
-        index: usize,
-        y: usize,
-        now: &Chunk,
-        mut next: Chunk,
-        restless: u8,
-        into: &mut Chunk,
-    ) {
-        let (on_grid, changed) = &mut self.columns[index];
-        merge(&mut next, on_grid, |state, mask| state & mask);
-        let mut differences = next;
-        merge(&mut differences, now, |next, now| next ^ now | next & restless);
-        merge(&mut differences, on_grid, |difference, mask| difference & mask);
-        merge(changed, &differences, |changed, difference| changed | difference);
-        *into = next;
-        let any = differences.iter().fold(0, |any, difference| any | difference) != 0;
-        self.top = self.top.min(if any { y } else { usize::MAX });
-        self.bottom = std::hint::select_unpredictable(any, y + 1, self.bottom);
-    }
+    pub const NONE: Self = Self { row: [1; STRIP], first: [0; STRIP], last: [0; STRIP] };
 
     #[inline(always)]
-    pub fn bounds(&self) -> Rect {
-        if self.bottom == 0 {
-            return Rect::default();
+    pub fn record(&mut self, now: &Row, next: &Row, restless: u8) {
+        for x in 0..STRIP {
+            let changed = ones(now[x] ^ next[x] | next[x] & restless != 0);
+            self.first[x] = self.first[x].max(changed & !self.row[x]);
+            self.last[x] = self.last[x].max(changed & self.row[x]);
+            self.row[x] = self.row[x].wrapping_add(1);
         }
-        let octets = self.columns.iter().flat_map(|(_, changed)| changed.as_chunks::<8>().0);
-        let (mut left, mut right) = (i64::MAX, 0);
-        for (octet, x) in octets.map(|&octet| u64::from_le_bytes(octet)).zip((0..).step_by(8)) {
-            if octet != 0 {
-                left = left.min(x + i64::from(octet.trailing_zeros() / 8));
-                right = x + i64::from(octet.ilog2() / 8) + 1;
-            }
-        }
-        Rect { left, top: self.top as i64, right, bottom: self.bottom as i64 }
     }
+
+    /// The bounds of the changes in the columns where `on_grid` is all ones.
+    #[inline(always)]
+    pub fn bounds(mut self, on_grid: &Row) -> Rect {
+        merge(&mut self.first, on_grid, |row, mask| row & mask);
+        merge(&mut self.last, on_grid, |row, mask| row & mask);
+        let (mut first, mut last, mut columns) = (0, 0, 0u32);
+        for x in 0..STRIP {
+            (first, last) = (first.max(self.first[x]), last.max(self.last[x]));
+            columns |= u32::from(self.last[x] != 0) << x;
+        }
+        Rect { top: i64::from(!first) - 1, bottom: last.into(), ..Rect::of_bits(columns.into(), 0) }
+    }
+}
+
+/// All ones in the first `count` columns of a strip.
+#[inline(always)]
+pub(super) fn first_columns(count: usize) -> Row {
+    *array_at([[u8::MAX; STRIP], [0; STRIP]].as_flattened(), STRIP - count)
 }

@@ -3,18 +3,22 @@
 //! All arithmetic wraps. Running totals overflow freely, yet their differences are exact so long
 //! as a true sum fits in a [`Lane`].
 
-use std::array::from_fn;
-
 use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::plan::Taps;
 
+/// The columns that are computed together.
+pub(super) const STRIP: usize = 32;
+/// The rows that are computed together, which share the cost of looping over taps.
+pub(super) const ROWS: usize = 4;
+/// The values that a pass along the whole array takes at a time.
 pub(super) const CHUNK: usize = 64;
-const HALF: usize = CHUNK / 2;
+
+pub(super) type Block<T> = [[T; STRIP]; ROWS];
 
 /// An unsigned integer just wide enough for a rule's sums.
 pub(super) trait Lane:
-    PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Default + Send + Sync
+    PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + Default + Send + Sync + 'static
 {
     fn wrapped(value: i32) -> Self;
 }
@@ -33,46 +37,70 @@ lanes!(u8, u16, u32);
 /// [`Taps`] as offsets into a flat array, sorted by the work that they take.
 #[derive(Default)]
 pub(super) struct FlatTaps<T> {
+    stride: usize,
+    /// Where the offsets count from, and how many values from there on are read for one row.
+    start: usize,
+    length: usize,
+    /// The taps of weight 1 at offsets 0, 1, 2 and so on.
+    run: usize,
     added: Vec<u32>,
     subtracted: Vec<u32>,
     weighted: Vec<(u32, T)>,
 }
 
 impl<T: Lane> FlatTaps<T> {
-    /// The offsets count from `centre` cells before the cell whose sum they make.
+    /// A sum is made from values that start `centre` places before its own cell.
     pub fn new(taps: &Taps, stride: usize, centre: usize) -> Self {
-        let mut flat = Self::default();
-        for (&(dy, dx), &weight) in taps {
-            let offset = (centre as i32 + dy * stride as i32 + dx).cast_unsigned();
+        let place = |&(dy, dx): &(i32, i32)| (centre as i32 + dy * stride as i32 + dx) as usize;
+        let start = taps.keys().map(place).min().unwrap_or(0);
+        let mut flat = Self { stride, start, length: STRIP, ..Self::default() };
+        for (tap, &weight) in taps {
+            let offset = place(tap) - start;
+            flat.length = flat.length.max(offset + STRIP);
             match weight {
-                1 => flat.added.push(offset),
-                -1 => flat.subtracted.push(offset),
-                _ => flat.weighted.push((offset, T::wrapped(weight))),
+                1 if offset == flat.run => flat.run += 1,
+                1 => flat.added.push(offset as u32),
+                -1 => flat.subtracted.push(offset as u32),
+                _ => flat.weighted.push((offset as u32, T::wrapped(weight))),
             }
         }
         flat
     }
 
     #[inline(always)]
-    pub fn sum(&self, values: &[T]) -> [T; CHUNK] {
-        let mut sums = [T::zero(); CHUNK];
+    pub fn sum(&self, values: &[T]) -> Block<T> {
+        let mut rows = [values; ROWS];
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = &values[self.start + y * self.stride..][..self.length];
+        }
+        let mut sums = [[T::zero(); STRIP]; ROWS];
+        for offset in 0..self.run.min(self.length.saturating_sub(STRIP - 1)) {
+            tap(&mut sums, rows, offset, |sum, value| sum.wrapping_add(&value));
+        }
         for &offset in &self.added {
-            merge(&mut sums, chunk(values, offset as usize), |sum, value| sum.wrapping_add(&value));
+            tap(&mut sums, rows, offset as usize, |sum, value| sum.wrapping_add(&value));
         }
         for &offset in &self.subtracted {
-            merge(&mut sums, chunk(values, offset as usize), |sum, value| sum.wrapping_sub(&value));
+            tap(&mut sums, rows, offset as usize, |sum, value| sum.wrapping_sub(&value));
         }
         for &(offset, weight) in &self.weighted {
             let add = |sum: T, value: T| sum.wrapping_add(&value.wrapping_mul(&weight));
-            merge(&mut sums, chunk(values, offset as usize), add);
+            tap(&mut sums, rows, offset as usize, add);
         }
         sums
     }
 }
 
 #[inline(always)]
-pub(super) fn chunk<T>(values: &[T], at: usize) -> &[T; CHUNK] {
-    values[at..at + CHUNK].try_into().expect("the slice is one chunk long")
+fn tap<T: Copy>(sums: &mut Block<T>, rows: [&[T]; ROWS], offset: usize, how: impl Fn(T, T) -> T) {
+    for (sums, row) in sums.iter_mut().zip(rows) {
+        merge(sums, array_at(row, offset), &how);
+    }
+}
+
+#[inline(always)]
+pub(super) fn array_at<T, const N: usize>(values: &[T], at: usize) -> &[T; N] {
+    values[at..at + N].try_into().expect("the slice has the array's length")
 }
 
 #[inline(always)]
@@ -117,38 +145,41 @@ fn add_in_place<T: Lane, const N: usize>(values: &mut [T], start: usize, offsets
     let values = &mut values[start..start + offsets[N - 1] + CHUNK];
     let mut sums = [T::zero(); CHUNK];
     for offset in offsets {
-        merge(&mut sums, chunk(values, offset), |sum, value| sum.wrapping_add(&value));
+        merge(&mut sums, array_at(values, offset), |sum, value| sum.wrapping_add(&value));
     }
     values[..CHUNK].copy_from_slice(&sums);
 }
 
-/// Moves a row of column sums down by one: the live cells of `entering` join and those of `leaving`
-/// go. All are whole numbers of half chunks long.
+/// Counts the live cells in each column of a strip, whose rows are `stride` apart.
 #[inline(always)]
-pub(super) fn slide_columns<T: Lane>(
-    sums: &mut [T],
-    copy: &mut [T],
-    entering: &[u8],
-    leaving: &[u8],
-) {
-    let cells = entering.as_chunks::<HALF>().0.iter().zip(leaving.as_chunks::<HALF>().0);
-    let outputs = sums.as_chunks_mut::<HALF>().0.iter_mut().zip(copy.as_chunks_mut::<HALF>().0);
-    for ((sums, copy), (entering, leaving)) in outputs.zip(cells) {
-        let moved =
-            from_fn(|i| sums[i].wrapping_add(&alive(entering[i])).wrapping_sub(&alive(leaving[i])));
-        (*sums, *copy) = (moved, moved);
+pub(super) fn count_columns<T: Lane>(cells: &[u8], stride: usize, rows: usize) -> [T; STRIP] {
+    let mut counts = [T::zero(); STRIP];
+    for y in 0..rows {
+        merge(&mut counts, array_at(cells, y * stride), |count, state| {
+            count.wrapping_add(&alive(state))
+        });
     }
+    counts
 }
 
-/// Counts the live cells in each column of `cells`, whose rows are as long as `sums`.
+/// Moves a strip's `counts` down row by row, leaving a copy in each row of `into`. The cells that
+/// leave the counts start at `cells`, and those that join are `span` rows further down.
 #[inline(always)]
-pub(super) fn count_columns<T: Lane>(sums: &mut [T], cells: &[u8]) {
-    sums.fill(T::zero());
-    for row in cells.chunks_exact(sums.len()) {
-        for (sums, row) in sums.as_chunks_mut::<HALF>().0.iter_mut().zip(row.as_chunks().0) {
-            merge(sums, row, |sum, state| sum.wrapping_add(&alive(state)));
-        }
+pub(super) fn slide_columns<T: Lane>(
+    mut counts: [T; STRIP],
+    cells: &[u8],
+    (span, stride): (usize, usize),
+    into: &mut [T],
+) -> [T; STRIP] {
+    let (leaving, joining) = (&cells[..into.len()], &cells[span * stride..][..into.len()]);
+    let mut at = 0;
+    while at < into.len().saturating_sub(STRIP - 1) {
+        merge(&mut counts, array_at(joining, at), |count, state| count.wrapping_add(&alive(state)));
+        merge(&mut counts, array_at(leaving, at), |count, state| count.wrapping_sub(&alive(state)));
+        into[at..at + STRIP].copy_from_slice(&counts);
+        at += stride;
     }
+    counts
 }
 
 #[inline(always)]
