@@ -73,7 +73,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let is_soup = document.is_none();
     let board = Host::start(Settings::default(), document, None).main_board();
     let (wake, wakes) = crossbeam_channel::bounded(1);
-    let client = board.connect(Role::Owner, move || drop(wake.try_send(())));
+    let client = board.connect(Role::Owner, move || _ = wake.try_send(()));
     let mut editor = Editor { client, wakes, clipboard: String::new() };
     editor.time([Input::Resize { width: 1920, height: 1080, density: 1.0 }]);
     if is_soup {

@@ -1,7 +1,7 @@
 //! The board as scripts see it.
 
 use lidka_pattern::{BigPoint, BigRect, Content, LEAF_SIDE, Node, World};
-use lidka_rules::Topology;
+use lidka_rules::{Rule, Topology};
 
 use crate::protocol::{Area, Position, Reply};
 use crate::{Refusal, Result};
@@ -22,6 +22,9 @@ pub fn reply(world: &World, running: bool, selection: Option<&BigRect>) -> Reply
     cells.truncate(Reply::MAX_POSITIONS);
     cells.sort_unstable_by_key(|&(x, y)| (y, x));
     let population = world.pattern.population();
+    // A wide neighbourhood may have a million cells, so there only the nearest eight count.
+    let around =
+        if world.rule.reach() == 1 { world.rule.neighbours() } else { Rule::life().neighbours() };
     Reply::Universe {
         generation: world.generation.to_string(),
         truncated: population != cells.len().into(),
@@ -31,7 +34,7 @@ pub fn reply(world: &World, running: bool, selection: Option<&BigRect>) -> Reply
         selection: selection.map(Area::from),
         positions: cells
             .into_iter()
-            .map(|(x, y)| Position { x, y, n: live_neighbours(world, x, y) })
+            .map(|(x, y)| Position { x, y, n: live_neighbours(world, &around, x, y) })
             .collect(),
     }
 }
@@ -60,10 +63,10 @@ fn collect(node: &Node, x: i64, y: i64, cells: &mut Vec<(i64, i64)>) {
     }
 }
 
-/// Among the eight cells around, across any joined edges.
-fn live_neighbours(world: &World, x: i64, y: i64) -> u32 {
-    let around = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-    let seen = around.into_iter().filter_map(|(dx, dy)| match world.rule.topology() {
+/// Looks across any joined edges.
+fn live_neighbours(world: &World, around: &[(i32, i32)], x: i64, y: i64) -> u32 {
+    let offsets = around.iter().map(|&(dx, dy)| (i64::from(dx), i64::from(dy)));
+    let seen = offsets.filter_map(|(dx, dy)| match world.rule.topology() {
         Topology::Open => Some((x + dx, y + dy)),
         Topology::Bounded(grid) => {
             let (left, top) = grid.corner();

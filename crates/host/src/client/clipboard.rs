@@ -24,7 +24,7 @@ impl Client {
             Format::Rle => Ok(lidka_formats::to_rle(&document)?),
             format => Ok(String::from_utf8(lidka_formats::write(&document, format)?)?),
         };
-        self.start_job(JobKind::Edit, "Copying", write, |client, text: String| {
+        self.start_job(JobKind::Save, "Copying", write, |client, text: String| {
             client.copied = Some((text.as_str().into(), clip));
             client.ask_front_end(Effect::WriteClipboard { text })
         })

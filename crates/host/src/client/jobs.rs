@@ -72,6 +72,10 @@ impl Reporter {
     }
 }
 
+fn is_usually_quick(kind: JobKind) -> bool {
+    matches!(kind, JobKind::Open | JobKind::Edit | JobKind::Save)
+}
+
 impl Jobs {
     pub fn new() -> Self {
         let (sender, receiver) = crossbeam_channel::unbounded();
@@ -93,7 +97,7 @@ impl Jobs {
     pub fn shown(&self) -> Vec<Job> {
         let is_shown = |job: &&Running| match job.shown.kind {
             JobKind::Preview => false,
-            JobKind::Open | JobKind::Edit => job.started.elapsed() >= SHOWN_AFTER,
+            kind if is_usually_quick(kind) => job.started.elapsed() >= SHOWN_AFTER,
             _ => true,
         };
         self.live().filter(is_shown).map(|job| job.shown.clone()).collect()
@@ -153,13 +157,12 @@ impl Client {
         }
     }
 
-    /// Waits a moment for jobs that change the board, so that the next input usually finds them done.
-    pub(super) fn await_edits(&mut self, patience: Duration) {
-        let changes_board =
-            |job: &&Running| matches!(job.shown.kind, JobKind::Open | JobKind::Edit);
+    /// Waits a moment for quick jobs, so that the next input usually finds them done.
+    pub(super) fn await_quick_jobs(&mut self, patience: Duration) {
+        let is_quick = |job: &&Running| is_usually_quick(job.shown.kind);
         loop {
             let deadline =
-                self.jobs.live().filter(changes_board).map(|job| job.started + patience).max();
+                self.jobs.live().filter(is_quick).map(|job| job.started + patience).max();
             match deadline.map(|deadline| self.jobs.receiver.recv_deadline(deadline)) {
                 Some(Ok(message)) => self.take_delivery(message),
                 _ => return,

@@ -113,7 +113,7 @@ impl Client {
         self.collect_jobs();
         let was_travelling = self.read(Session::is_travelling);
         self.attempt(action);
-        self.await_edits(JOB_PATIENCE);
+        self.await_quick_jobs(JOB_PATIENCE);
         if !was_travelling {
             drop(
                 self.tab()

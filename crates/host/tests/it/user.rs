@@ -54,7 +54,7 @@ impl User {
 
     pub fn join(board: &Board, role: Role) -> Self {
         let (wake, wakes) = crossbeam_channel::bounded(1);
-        let client = board.connect(role, move || drop(wake.try_send(())));
+        let client = board.connect(role, move || _ = wake.try_send(()));
         let mut user =
             Self { client, view: View::default(), frame: None, effects: Vec::new(), wakes };
         user.send(Input::Resize { width: 800, height: 600, density: 1.0 });

@@ -18,6 +18,7 @@ pub struct Job {
 #[serde(rename_all = "kebab-case")]
 pub enum JobKind {
     Open,
+    /// Writing a file, a picture or the clipboard.
     Save,
     /// Advancing or rewinding part of the board.
     Edit,

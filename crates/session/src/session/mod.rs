@@ -245,13 +245,11 @@ impl Session {
     /// or a jump ahead goes on from there.
     pub fn edit_world(&mut self, edit: impl Into<Edit>, world: World) -> Result {
         debug_assert_eq!(&world.generation, self.generation());
-        let (pin, shared) = self.shown.edited(world.clipped_to_grid());
-        if pin.world.rule == self.world().rule
-            && shared * 2 >= pin.bytes
-            && pin.world == *self.world()
-        {
+        let world = world.clipped_to_grid();
+        if self.shows(&world) {
             return Ok(());
         }
+        let (pin, shared) = self.shown.edited(world);
         if pin.bytes > self.shown.bytes {
             check_size(&pin, self.memory)?;
         }
@@ -263,6 +261,15 @@ impl Session {
         self.target.take_if(|target| self.running.is_some() || *target <= now);
         self.rewritten(&now);
         Ok(())
+    }
+
+    /// The cheap tests come first: comparing a large pattern with a shifted copy realigns all of it.
+    fn shows(&self, World { pattern, rule, .. }: &World) -> bool {
+        let own = self.world();
+        *rule == own.rule
+            && pattern.population() == own.pattern.population()
+            && pattern.bounds().as_ref() == self.bounds()
+            && *pattern == own.pattern
     }
 
     /// Pauses, returns to the starting pattern and forgets all that followed.
