@@ -34,6 +34,8 @@ use crate::{Board, Host, Role};
 /// the next input is applied and shows in the very next frame.
 const STEP_PATIENCE: Duration = Duration::from_millis(30);
 const JOB_PATIENCE: Duration = Duration::from_millis(200);
+/// In device pixels: enough for an 8K display. It bounds what a page's frame can cost.
+const LONGEST_PAGE_SIDE: u32 = 8192;
 
 /// News for a client.
 pub struct Update {
@@ -143,6 +145,10 @@ impl Client {
         }
         match input {
             Input::Action { action } => self.perform(action),
+            Input::Resize { width, height, density } if self.role != Role::Owner => {
+                let [width, height] = [width, height].map(|side| side.min(LONGEST_PAGE_SIDE));
+                self.pass_on(Input::Resize { width, height, density })
+            }
             Input::CheckRule { text } => self.check_rule(text),
             Input::SetRule { text } => {
                 let rule = self.loader_in_rule().find_rule(&text)?;

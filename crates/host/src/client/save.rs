@@ -131,9 +131,9 @@ impl Client {
             region: viewer.selection().filter(|_| options.format != PictureFormat::Gif).cloned(),
             size: None,
         };
-        let name = self.file_name(extension);
+        let (name, engine) = (self.file_name(extension), self.engine_options());
         let draw = move |job: &super::jobs::Reporter| {
-            let bytes = work::picture(&world, &picture, &options, &job.stop)?;
+            let bytes = work::picture(&world, &picture, &options, &engine, &job.stop)?;
             let Some(path) = path else {
                 return Ok(Effect::Download { name, mime: mime.into(), bytes });
             };

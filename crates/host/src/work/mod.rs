@@ -71,15 +71,17 @@ pub(crate) fn picture(
     world: &World,
     picture: &Picture,
     options: &PictureOptions,
+    engine: &Options,
     stop: &Stop,
 ) -> Result<Vec<u8>> {
     Ok(match options.format {
         PictureFormat::Png => lidka_render::png(world, picture)?,
         PictureFormat::Svg => lidka_render::svg(world, picture)?,
-        PictureFormat::Gif => lidka_render::gif(
+        PictureFormat::Gif => lidka_render::gif_with(
             world,
             picture,
             &Film { frames: options.frames, ..Film::default() },
+            engine,
             stop,
         )?,
     })

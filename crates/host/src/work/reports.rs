@@ -81,7 +81,7 @@ pub(crate) fn census(Census { settled, world, entries }: &Census) -> CensusRepor
     };
     let rows = ends(entries).map(|entry| ObjectRow {
         apgcode: entry.apgcode.clone(),
-        name: entry.name.clone(),
+        name: entry.name.as_deref().map(capitalised),
         count: grouped(&entry.places.len()),
         thumbnail: thumbnail(&world.with_pattern(entry.pattern.clone())),
         samples: Vec::new(),
@@ -95,7 +95,7 @@ pub(crate) fn search(results: &Results, soups_per_second: f64) -> (String, Vec<O
     let all = results.rows();
     let row = |row: &Row| ObjectRow {
         apgcode: row.apgcode.clone(),
-        name: row.name.clone(),
+        name: row.name.as_deref().map(capitalised),
         count: grouped(&row.count),
         thumbnail: thumbnail(&World::new(
             row.pattern().unwrap_or_default(),

@@ -133,6 +133,7 @@ fn a_stroke_during_a_run_is_one_undo_and_the_run_goes_on() {
     let mut user = User::join(&host(settings).main_board(), Role::Edit);
     user.open("block");
     user.press("Enter");
+    user.wait_until("a generation", |user| user.view.status.position > 0.0);
     user.down((10, 10));
     for x in 11..15 {
         let position = user.view.status.position;
@@ -237,9 +238,9 @@ fn the_teaching_view_names_each_of_the_four_rules() {
 #[test]
 fn the_overlay_shows_the_engines_tiles() {
     let mut user = User::alone();
-    user.open("r-pentomino");
+    user.open("pulsar");
     user.press("1 L");
-    user.go_to("20");
+    user.go_to("1e15");
     assert!(user.frame.as_ref().unwrap().shapes.is_empty());
     user.press("W Space");
     user.wait_until("tiles", |user| !user.frame.as_ref().unwrap().shapes.is_empty());

@@ -39,7 +39,7 @@ fn see_what_a_methuselah_leaves() {
     counts.sort();
     assert_eq!(
         counts,
-        ["1 boat", "1 loaf", "1 ship", "4 beehive", "4 blinker", "6 glider", "8 block"]
+        ["1 Boat", "1 Loaf", "1 Ship", "4 Beehive", "4 Blinker", "6 Glider", "8 Block"]
     );
 
     user.send(Input::ShowObjects { apgcode: Some("xq4_153".into()) });

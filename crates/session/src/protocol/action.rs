@@ -174,8 +174,8 @@ actions! {
         RandomFillWith "Random fill with…" [] "" "Choose the density, symmetry and seed of a random fill.", shows: Some(Panel::RandomFill), edits: true;
     }
     Selection 2 {
-        FlipHorizontal "Flip left to right" ["X", "Alt+X"] "flip-horizontal-2" "Mirror the selection or paste from left to right.", edits: true;
-        FlipVertical "Flip top to bottom" ["Y", "Alt+Y"] "flip-vertical-2" "Mirror the selection or paste from top to bottom.", edits: true;
+        FlipHorizontal "Flip left to right" ["X", "Alt+X"] "triangles-centerline-dashed-vertical" "Mirror the selection or paste from left to right.", edits: true;
+        FlipVertical "Flip top to bottom" ["Y", "Alt+Y"] "triangles-centerline-dashed-horizontal" "Mirror the selection or paste from top to bottom.", edits: true;
         RotateClockwise "Rotate clockwise" [">"] "rotate-cw" "Turn the selection or paste a quarter turn clockwise.", edits: true;
         RotateAnticlockwise "Rotate anticlockwise" ["<"] "rotate-ccw" "Turn the selection or paste a quarter turn anticlockwise.", edits: true;
     }
@@ -212,7 +212,7 @@ actions! {
         ZoomOut "Zoom out" ["["] "zoom-out" "Halve the size of the cells.";
         Fit "Fit pattern" ["F"] "maximize" "Show the whole pattern.";
         FitSelection "Fit selection" ["Shift+F"] "" "Show the whole selection.";
-        KeepFitted "Keep fitted" ["T"] "scan" "Keep the whole pattern in view as it runs.";
+        KeepFitted "Keep fitted" ["T"] "locate-fixed" "Keep the whole pattern in view as it runs.";
         Centre "Centre" ["Ctrl+M"] "" "Put the pattern in the middle of the view.";
     }
     View 1 {

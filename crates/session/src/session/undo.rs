@@ -129,7 +129,15 @@ impl Session {
     }
 
     pub fn undo_label(&self) -> Option<&'static str> {
-        self.history.undo.back().map(|step| step.edit.label)
+        self.last_undoable().map(|index| self.history.undo[index].edit.label)
+    }
+
+    /// A run that was stopped before it got anywhere leaves nothing to take back.
+    fn last_undoable(&self) -> Option<usize> {
+        self.history
+            .undo
+            .iter()
+            .rposition(|step| step.splice.is_some() || step.generation != *self.destination())
     }
 
     pub fn redo_label(&self) -> Option<&'static str> {
@@ -139,13 +147,8 @@ impl Session {
     /// Pauses and takes back the last change. Returns the selection that goes with it, if any.
     pub fn undo(&mut self) -> Option<BigRect> {
         self.stop_running();
-        let step = loop {
-            let step = self.history.undo.pop_back()?;
-            // A run that was stopped before it got anywhere leaves nothing to take back.
-            if step.splice.is_some() || step.generation != *self.destination() {
-                break step;
-            }
-        };
+        let last = self.last_undoable()?;
+        let step = self.history.undo.drain(last..).next()?;
         let selection = step.edit.selection.clone().map(|[before, _]| before);
         let inverse = self.take(step);
         self.history.redo.push(inverse);

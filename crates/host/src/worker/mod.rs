@@ -3,11 +3,13 @@
 //! The session's timeline holds the checkpoints, so after a panic the worker only has to drop its
 //! engine and take the same order again.
 
+mod overlay;
+
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lidka_engines::{Engine, EngineError, Stop};
+use lidka_engines::{Engine, EngineChoice, EngineError, Options, Stop};
 use lidka_formats::number::grouped;
 use lidka_pattern::{BigRect, World};
 use lidka_session::protocol::Effect;
@@ -17,7 +19,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::EngineMaker;
 use crate::threads::{catch, spawn};
-use crate::universe::{State, Tiles, Universe};
+use crate::universe::{State, Universe};
 
 /// A long order is shown, and checkpointed, after this long, and then half as often each time.
 const FIRST_SLICE: Duration = Duration::from_millis(100);
@@ -31,13 +33,14 @@ const LONGEST_FRAME_STEP_BITS: u64 = 33;
 const MOST_FAILURES: usize = 3;
 const RECURRENCE: Duration = Duration::from_secs(60);
 const CAUSES_KEPT: usize = 8;
-const MOST_TILES_SHOWN: usize = 4000;
 
 pub(crate) fn start(universe: Arc<Universe>, new_engine: EngineMaker) -> io::Result<()> {
     let mut worker = Worker {
+        choice: universe.engine_options.engine,
         universe,
         new_engine,
         engine: None,
+        must_switch: false,
         held: None,
         last_tick: None,
         frame_step: 1u8.into(),
@@ -78,6 +81,9 @@ struct Worker {
     universe: Arc<Universe>,
     new_engine: EngineMaker,
     engine: Option<Box<dyn Engine>>,
+    /// The kind of engine for the next task, and whether the present one is of another.
+    choice: EngineChoice,
+    must_switch: bool,
     /// The world that the engine is known to hold.
     held: Option<World>,
     last_tick: Option<Instant>,
@@ -115,11 +121,15 @@ impl Worker {
         if !session.is_running() {
             (self.last_tick, self.frame_step) = (None, 1u8.into());
         }
-        let areas = unreported_areas(state);
+        let areas = overlay::unreported_areas(state);
         if !areas.is_empty() && (order.is_none() || self.holds(session.world())) {
+            if !self.holds(session.world()) {
+                self.pick_engine(state, session.world(), &BigUint::ZERO);
+            }
             return Ok(Task::ReportTiles { world: session.world().clone(), revision, areas });
         }
         if let Some(order) = order {
+            self.pick_engine(state, &order.from, &order.by);
             let at_full_speed = session.is_running() && session.speed.is_unlimited();
             let purpose = if at_full_speed { Purpose::Frame } else { Purpose::Target };
             return Ok(Task::Advance { order, stop: Stop::new(), purpose });
@@ -230,10 +240,14 @@ impl Worker {
     }
 
     fn engine_holding(&mut self, world: &World) -> Result<&mut dyn Engine, EngineError> {
+        if std::mem::take(&mut self.must_switch) {
+            (self.engine, self.held) = (None, None);
+        }
         let is_loaded = self.holds(world);
+        let options = Options { engine: self.choice, ..self.universe.engine_options.clone() };
         let engine = match &mut self.engine {
             Some(engine) => engine,
-            none => none.insert((self.new_engine)(&self.universe.engine_options)?),
+            none => none.insert((self.new_engine)(&options)?),
         };
         if !is_loaded {
             engine.load(world)?;
@@ -305,48 +319,4 @@ impl Worker {
         };
         self.frame_step = BigUint::from(1u8) << (bits.clamp(1, LONGEST_FRAME_STEP_BITS) - 1);
     }
-
-    fn report_tiles(&mut self, world: &World, revision: u64, areas: Vec<(u64, BigRect)>) {
-        let universe = Arc::clone(&self.universe);
-        let publish = |id: u64, area: &BigRect, tiles| {
-            let tiles = Some(Arc::new(Tiles { revision, area: area.clone(), tiles }));
-            if let Some(watcher) = universe.state().watcher(id) {
-                watcher.tiles = tiles;
-            }
-        };
-        // An engine that fails here is not asked again: the next step will say what is wrong.
-        let reports = catch(|| {
-            let engine = self.engine_holding(world).ok()?;
-            universe.state().activity.stats = engine.stats();
-            Some(
-                areas
-                    .iter()
-                    .map(|(_, area)| engine.tiles(area, MOST_TILES_SHOWN))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let mut reports = reports.ok().flatten().map(Vec::into_iter);
-        if reports.is_none() {
-            (self.engine, self.held) = (None, None);
-        }
-        for (id, area) in &areas {
-            let tiles = reports.as_mut().and_then(Iterator::next).unwrap_or_default();
-            publish(*id, area, tiles.into_iter().map(|tile| (tile.area, tile.awake)).collect());
-        }
-        universe.wake_watchers();
-    }
-}
-
-/// The overlays whose tiles are out of date, by watcher.
-fn unreported_areas(state: &State) -> Vec<(u64, BigRect)> {
-    let revision = state.session.revision();
-    let areas = state.watchers.iter().filter_map(|watcher| {
-        let area = watcher.overlay.as_ref()?;
-        let is_current = watcher
-            .tiles
-            .as_ref()
-            .is_some_and(|tiles| tiles.revision == revision && tiles.area == *area);
-        (!is_current).then(|| (watcher.id, area.clone()))
-    });
-    areas.collect()
 }
