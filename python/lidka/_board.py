@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from html import escape
 from itertools import count
 from operator import index
@@ -37,8 +37,11 @@ class Board:
         self.address = address
         self._ids = count()
         self._turn = Lock()
+        self._resources = ExitStack()
         try:
-            self._socket = connect(_socket_url(address), max_size=None, max_queue=None, proxy=None)
+            self._socket = self._resources.enter_context(
+                connect(_socket_url(address), max_size=None, max_queue=None, proxy=None)
+            )
         except (OSError, WebSocketException) as error:
             raise ConnectionError(f"cannot join a lidka board at {address}: {error}") from error
 
@@ -128,7 +131,7 @@ class Board:
 
     def close(self) -> None:
         """Disconnect, and stop the server if `view` started it."""
-        self._socket.close()
+        self._resources.close()
         if server := _served.pop(self, None):
             server.close()
 

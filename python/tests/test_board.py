@@ -34,7 +34,7 @@ def test_a_second_script_sees_the_edits_of_the_first(board, glider):
         assert other.pattern == glider.shift(10**20, 10**20)
         board.reset()
         assert other.pattern == glider
-        board.pattern = Pattern("ABC!", "WireWorld").shift(-3, 8).with_generation(7)
+        board.pattern = Pattern("#CXRLE Pos=-3,8 Gen=7\nx = 3, y = 1, rule = WireWorld\nABC!")
         assert (other.rule, other.generation) == ("WireWorld", 7)
         assert other.pattern.to_cells(states=True).tolist() == [[-3, 8, 1], [-2, 8, 2], [-1, 8, 3]]
 

@@ -25,7 +25,7 @@ def test_every_format_comes_back(tmp_path, acorn, name):
 
 
 def test_text_keeps_the_place_rule_generation_and_notes():
-    start = Pattern("#N Trio\n#C A note.\n#CXRLE Pos=-5,9 Gen=12\nx = 3, y = 1, rule = b36s23\n3o!")
+    start = Pattern("#CXRLE Pos=-5,9 Gen=12\n#N Trio\n#C A note.\nx = 3, y = 1, rule = b36s23\n3o!")
     again = Pattern(start.to_text())
     assert (again.bbox, again.rule, again.generation) == ((-5, 9, 3, 1), "B36/S23", 12)
     assert (again.name, again.comments) == ("Trio", ["A note."])
@@ -40,7 +40,7 @@ def test_names_and_apgcodes_load():
 def test_a_rule_file_travels_with_its_pattern(tmp_path):
     rule = tmp_path / "Spread.rule"
     rule.write_text(SPREAD)
-    text = Pattern("B!", rule).to_text("mc")
+    text = Pattern.from_numpy([[2]], rule).to_text("mc")
     rule.unlink()
     assert Pattern(text).advance(1).population == 5
 

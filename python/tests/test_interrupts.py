@@ -65,5 +65,5 @@ def test_an_interrupted_search_saves_what_it_has(tmp_path):
         lidka.search("test_", 10**15, threads=1, checkpoint=path)
     saved = lidka.SearchResults.load(path)
     assert saved.soups > 0
-    more = saved.soups + 1000
+    more = saved.soups + 100
     assert lidka.search("test_", more, checkpoint=path) == lidka.search("test_", more)

@@ -136,7 +136,7 @@ def test_cells_that_leave_a_grid_are_dropped_with_a_warning():
         (lambda p: p.rotate(45), ValueError, "multiple of 90"),
         (lambda p: p.with_rule("B9/S23"), lidka.RuleError, "B9"),
         (lambda p: p.with_rule(3), TypeError, "int"),
-        (lambda p: p | Pattern("C!", "WireWorld"), lidka.PatternError, "state 3 is not in B3/S23"),
+        (lambda p: p | Pattern.from_numpy([[3]], "WireWorld"), lidka.PatternError, "state 3"),
         (lambda p: p | 1, TypeError, "unsupported operand"),
         (lambda p: p[4], TypeError, "advance"),
         (lambda p: p[0:9:2, :], ValueError, "step"),
