@@ -90,7 +90,7 @@ impl TreeRule {
 
     /// `cells` has the bits of a table index that matter.
     pub(crate) fn overlaid(overlay: Overlay, table: NeighbourhoodTable, cells: usize) -> Self {
-        let lookup = Lookup::Overlaid(Overlaid { overlay, table, cells });
+        let lookup = Lookup::Overlaid(Overlaid::new(overlay, table, cells));
         Self { states: overlay.states(), lookup }
     }
 

@@ -1,5 +1,7 @@
 //! History, Super and Investigator: extra states laid over a two-state rule.
 
+use std::sync::Arc;
+
 use crate::NeighbourhoodTable;
 use crate::looks::Looks;
 
@@ -13,9 +15,13 @@ pub(crate) enum Overlay {
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Overlaid {
     pub overlay: Overlay,
-    pub table: NeighbourhoodTable,
-    /// The bits of a table index that matter.
-    pub cells: usize,
+    table: NeighbourhoodTable,
+    /// All ones in the bytes of a [`ring`] that the rule looks at.
+    sight: u64,
+    /// Up to this state, all that matters about a neighbour is whether it is odd.
+    highest_plain: u8,
+    /// Among such states, the next one for each centre and each set of odd neighbours.
+    plain: Arc<[[u8; 256]; 8]>,
 }
 
 /// A set of states, as bits.
@@ -29,21 +35,57 @@ const fn states(list: &[u8]) -> u32 {
 const ODD: u32 = 0xAAAA_AAAA;
 const WALL: u8 = 6;
 
+const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// The eight neighbours as the bytes of a word.
+#[inline(always)]
+fn ring([nw, n, ne, w, _, e, sw, s, se]: [u8; 9]) -> u64 {
+    u64::from_le_bytes([nw, n, ne, w, e, sw, s, se])
+}
+
 impl Overlaid {
+    /// `sight` has the bits of a table index that matter.
+    pub fn new(overlay: Overlay, table: NeighbourhoodTable, sight: usize) -> Self {
+        let sight = ring(std::array::from_fn(|cell| (sight >> (8 - cell) & 1) as u8 * u8::MAX));
+        let highest_plain = if overlay == Overlay::Investigator { 1 } else { WALL - 1 };
+        let mut plain = [[0; 256]; 8];
+        let rule = Self { overlay, table, sight, highest_plain, plain: plain.into() };
+        for (results, centre) in plain.iter_mut().zip(0..=highest_plain) {
+            for (result, odd) in results.iter_mut().zip(0..=u8::MAX) {
+                let bits = std::array::from_fn(|bit| odd >> bit & 1);
+                *result = rule.in_general(centre, u64::from_le_bytes(bits));
+            }
+        }
+        Self { plain: plain.into(), ..rule }
+    }
+
     #[inline(always)]
     pub fn next(&self, cells: [u8; 9]) -> u8 {
-        let neighbours = self.cells & !NeighbourhoodTable::CENTRE;
-        let bit =
-            |cell: usize| ((neighbours >> (8 - cell) & 1) as u32).wrapping_shl(cells[cell].into());
-        let around = (0..9).fold(0, |around, cell| around | bit(cell));
+        let (centre, ring) = (cells[4], ring(cells));
+        // A byte that is too high carries into its top bit.
+        let raised = ring.wrapping_add(u64::from(0x7F - self.highest_plain) * EVERY_BYTE);
+        if raised & EVERY_BYTE << 7 != 0 || centre > self.highest_plain {
+            return self.in_general(centre, ring);
+        }
+        // The product gathers the low bit of each byte into the top byte.
+        let odd = (ring & EVERY_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        self.plain[usize::from(centre % 8)][odd as usize]
+    }
+
+    #[inline(never)]
+    fn in_general(&self, centre: u8, ring: u64) -> u8 {
+        let neighbours = (ring & self.sight).to_le_bytes();
+        let around = neighbours.iter().fold(0, |set, &state| set | 1u32.wrapping_shl(state.into()));
+        let [nw, n, ne, w, e, sw, s, se] = neighbours;
+        let cells = [nw, n, ne, w, centre, e, sw, s, se];
         let lives = |alive: u32| {
             let bit = |state: u8| (alive.wrapping_shr(state.into()) & 1) as usize;
             self.table.get(cells.into_iter().fold(0, |index, state| index << 1 | bit(state)) % 512)
         };
         match self.overlay {
-            Overlay::History => history(cells[4], around, lives(ODD)),
-            Overlay::Super => super_history(cells[4], around, lives(ODD)),
-            Overlay::Investigator => investigator(cells[4], around, lives),
+            Overlay::History => history(centre, around, lives(ODD)),
+            Overlay::Super => super_history(centre, around, lives(ODD)),
+            Overlay::Investigator => investigator(centre, around, lives),
         }
     }
 }
