@@ -37,6 +37,8 @@ enum Mercy {
 
 /// One entry in this many counts as young.
 const YOUNG_SHARE: usize = 4;
+/// Moving survivors cannot be cancelled, so a huge table keeps no more young ones than this.
+const MOST_YOUNG: usize = 1 << 22;
 
 /// Frees room for at least `margin` entries in every table; [`Store::reindex`] must follow.
 /// Changes nothing if the roots alone fill the budget, or if `stop` is cancelled while marking,
@@ -92,7 +94,8 @@ impl Marks {
         let mut marks = Self { words: vec![0; used.div_ceil(64)], before: Vec::new() };
         marks.set(EMPTY);
         if young {
-            (used - used / YOUNG_SHARE..used).for_each(|handle| marks.set(handle as Handle));
+            (used - (used / YOUNG_SHARE).min(MOST_YOUNG)..used)
+                .for_each(|handle| marks.set(handle as Handle));
         }
         marks
     }

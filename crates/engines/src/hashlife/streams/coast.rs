@@ -7,8 +7,8 @@ use super::super::convert::{export_cells, import_cells};
 use super::super::quad::Quad;
 use super::super::store::Store;
 use super::super::table::{EMPTY, Handle};
-use super::lanes::{Band, FORWARD};
-use super::survey::{Note, Survey};
+use super::lanes::{BACKWARD, FORWARD, Ways};
+use super::survey::{Note, Ships, Survey};
 use super::{Context, Interrupted};
 
 /// In a full step a glider crosses one sixteenth of the square, so the square is cut into a grid
@@ -17,13 +17,6 @@ pub const GRID_LEVELS: u32 = 4;
 const GRID_SIDE: usize = 1 << GRID_LEVELS;
 
 type Grid = [[Handle; GRID_SIDE]; GRID_SIDE];
-
-/// Some of a square's ships: those in the bands whose bits are set.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ships {
-    square: Handle,
-    bands: u64,
-}
 
 /// The square that each pair of sets of ships makes together.
 pub type Blends = HashMap<[Ships; 2], Handle>;
@@ -89,12 +82,12 @@ impl Coast<'_, '_> {
         level: u32,
         lane: i32,
     ) -> Result<Handle, Interrupted> {
-        let (forward, all_forward) = self.going(true, squares[0], level, lane)?;
-        let (backward, all_backward) = self.going(false, squares[1], level, lane)?;
-        if all_forward && backward.square == EMPTY {
+        let forward = self.going(true, squares[0], level, lane)?;
+        let backward = self.going(false, squares[1], level, lane)?;
+        if forward.are_all() && backward.square == EMPTY {
             return Ok(forward.square);
         }
-        if all_backward && forward.square == EMPTY {
+        if backward.are_all() && forward.square == EMPTY {
             return Ok(backward.square);
         }
         let ships = [forward, backward];
@@ -104,7 +97,7 @@ impl Coast<'_, '_> {
         self.context.check(self.survey.len() + super::BLEND_WEIGHT * self.blends.len())?;
         let store = self.context.store;
         let blend = if level == LEAF_LEVEL {
-            self.blend_cells(ships)?
+            self.blend_cells(ships)
         } else {
             let forward = store.quad(forward.square).quarters();
             let backward = store.quad(backward.square).quarters();
@@ -117,45 +110,52 @@ impl Coast<'_, '_> {
             }
             store.join(Quad::new(quarters))
         };
+        self.survey.inherit(self.context, blend, &ships);
         self.blends.insert(ships, blend);
         Ok(blend)
     }
 
-    /// A square's ships that go one way, and whether they are all that is left of it.
-    #[inline]
+    /// A square's ships that go one way.
+    #[inline(always)]
     fn going(
         &mut self,
         forward: bool,
         square: Handle,
         level: u32,
         lane: i32,
-    ) -> Result<(Ships, bool), Interrupted> {
-        let none = (Ships { square: EMPTY, bands: 0 }, true);
+    ) -> Result<Ships, Interrupted> {
         if square == EMPTY {
-            return Ok(none);
+            return Ok(Ships::NONE);
         }
         let note = self.survey.note(self.context, square, level)?;
-        let (own, outer) = (self.survey.bands(note), self.survey.bands(self.note));
-        let goes = |band: &Band| {
-            let around = outer[outer.partition_point(|outer| outer.last < band.first + lane)];
-            (around.ways & FORWARD != 0) == forward
-        };
-        let bands = own.iter().rev().fold(0u64, |bands, band| bands << 1 | u64::from(goes(band)));
-        Ok(if bands == 0 { none } else { (Ships { square, bands }, bands + 1 == 1 << own.len()) })
+        let mut bands = 0;
+        for (bit, band) in self.survey.bands(note).iter().enumerate() {
+            let ways = if band.ways == FORWARD | BACKWARD {
+                self.ways_at(band.first + lane)
+            } else {
+                band.ways
+            };
+            bands |= u64::from((ways & FORWARD != 0) == forward) << bit;
+        }
+        Ok(if bands == 0 { Ships::NONE } else { Ships { square, note, bands } })
     }
 
-    fn blend_cells(&mut self, sets: [Ships; 2]) -> Result<Handle, Interrupted> {
+    /// The ways of the whole square's band that has this lane.
+    fn ways_at(&self, lane: i32) -> Ways {
+        let bands = self.survey.bands(self.note);
+        bands[bands.partition_point(|band| band.last < lane)].ways
+    }
+
+    fn blend_cells(&self, sets: [Ships; 2]) -> Handle {
         let mut blend = [0; LEAF_SIDE];
-        for Ships { square, bands } in sets.into_iter().filter(|ships| ships.square != EMPTY) {
+        for ships in sets {
             let mut cells = [[0; LEAF_SIDE]];
-            export_cells(self.context.store, square, 0, 0, LEAF_LEVEL, &mut cells);
-            let note = self.survey.note(self.context, square, LEAF_LEVEL)?;
-            let own = self.survey.bands(note).iter().enumerate();
-            let chosen = own.filter(|(bit, _)| bands >> bit & 1 == 1).map(|(_, band)| band);
+            export_cells(self.context.store, ships.square, 0, 0, LEAF_LEVEL, &mut cells);
+            let chosen = ships.chosen(self.survey.bands(ships.note));
             let cells = self.survey.axis.cells_in(&cells[0], chosen);
             blend.iter_mut().zip(cells).for_each(|(all, row)| *all |= row);
         }
-        Ok(import_cells(self.context.store, &Leaf::from_plane(blend), 0, 0, LEAF_LEVEL))
+        import_cells(self.context.store, &Leaf::from_plane(blend), 0, 0, LEAF_LEVEL)
     }
 }
 

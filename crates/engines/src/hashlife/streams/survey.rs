@@ -16,11 +16,12 @@ use super::{Context, Interrupted};
 /// The most bands that a square of ships may have, so that a word can hold a set of them.
 const MAX_BANDS: usize = 63;
 /// From this level up, the squares that straddle a seam are stored, so that their bands are too.
-const STORED_SEAM_LEVEL: u32 = 9;
+/// Otherwise a stream that runs along a seam would be walked from end to end.
+const STORED_SEAM_LEVEL: u32 = 13;
 
 /// What a node's note says: from the top, where its bands start, how many they are, and the axis.
 /// It is never 0, as the first band is a dummy.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Note(u32);
 
 impl Note {
@@ -31,6 +32,32 @@ impl Note {
 
     fn len(self) -> usize {
         self.0 as usize >> 2 & MAX_BANDS
+    }
+
+    fn among(self, bands: &[Band]) -> &[Band] {
+        &bands[self.0 as usize >> 8..][..self.len()]
+    }
+}
+
+/// Some of a square's ships: those in the bands whose bits are set.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Ships {
+    pub square: Handle,
+    pub note: Note,
+    pub bands: u64,
+}
+
+impl Ships {
+    pub const NONE: Self = Self { square: EMPTY, note: Note(0), bands: 0 };
+
+    /// Whether they are the whole of their square.
+    pub fn are_all(self) -> bool {
+        self.bands + 1 == 1 << self.note.len()
+    }
+
+    /// Picks their bands out of the square's.
+    pub fn chosen(self, bands: &[Band]) -> impl Iterator<Item = &Band> {
+        (0..).zip(bands).filter(move |(bit, _)| self.bands >> bit & 1 == 1).map(|(_, band)| band)
     }
 }
 
@@ -74,7 +101,7 @@ impl Survey {
 
     /// In order, with lanes counted from that of the square's top-left cell.
     pub fn bands(&self, note: Note) -> &[Band] {
-        &self.bands[note.0 as usize >> 8..][..note.len()]
+        note.among(&self.bands)
     }
 
     fn known(&self, context: &Context, node: Handle) -> Option<Note> {
@@ -104,16 +131,35 @@ impl Survey {
     ) -> Result<Note, Interrupted> {
         context.check(self.len())?;
         let mark = self.pending.len();
-        let note = self.gather(context, context.store.quad(node), level).map(|all_streams| {
-            let start = self.bands.len();
-            if !(all_streams && self.merge(mark)) {
-                self.bands.truncate(start);
-            }
-            Note((start << 8 | (self.bands.len() - start) << 2) as u32 | self.axis as u32)
-        });
+        let note = self
+            .gather(context, context.store.quad(node), level)
+            .map(|all_streams| self.write_note(context, node, all_streams.then_some(mark)));
         self.pending.truncate(mark);
-        context.store.nodes.entry(node).note.store(note?.0, Relaxed);
         note
+    }
+
+    /// Notes a node that is made of some of the bands of two others. Those are just what looking
+    /// at it would find.
+    pub fn inherit(&mut self, context: &Context, node: Handle, parents: &[Ships; 2]) {
+        if self.known(context, node).is_none() {
+            let mark = self.pending.len();
+            for ships in parents {
+                self.pending.extend(ships.chosen(ships.note.among(&self.bands)));
+            }
+            self.write_note(context, node, Some(mark));
+            self.pending.truncate(mark);
+        }
+    }
+
+    /// Gives a node the bands that are pending from `mark`, or with `None` no bands.
+    fn write_note(&mut self, context: &Context, node: Handle, mark: Option<usize>) -> Note {
+        let start = self.bands.len();
+        if !mark.is_some_and(|mark| self.merge(mark)) {
+            self.bands.truncate(start);
+        }
+        let note = (start << 8 | (self.bands.len() - start) << 2) as u32 | self.axis as u32;
+        context.store.nodes.entry(node).note.store(note, Relaxed);
+        Note(note)
     }
 
     /// Gathers the bands of all the windows in a square, unless one has more than ships.
@@ -173,7 +219,7 @@ impl Survey {
             return Ok(true);
         }
         let note = self.note(context, node, level)?;
-        let bands = self.bands[note.0 as usize >> 8..][..note.len()].iter();
+        let bands = note.among(&self.bands).iter();
         self.pending.extend(bands.map(|b| Band {
             first: b.first + lane,
             last: b.last + lane,

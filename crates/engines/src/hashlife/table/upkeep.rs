@@ -88,12 +88,14 @@ impl<const W: usize> Upkeep for Table<W> {
     }
 
     fn resize(&mut self, room: usize, budget: usize) -> Option<()> {
-        // Untouched pages are free, so reserve far ahead. Moving the entries holds two copies for
-        // a moment, so never stop at more than a quarter of the budget.
-        let (most, ahead) = (budget / self.bytes_each(), room.saturating_mul(512));
-        let reserved = (if ahead < most / 4 { ahead } else { most }).clamp(room, MAX_ROOM);
+        // Unix lends untouched pages freely, and then the entries never move again. Elsewhere, or
+        // if that is refused, reserve less.
+        let most = (budget / self.bytes_each()).clamp(room, MAX_ROOM);
+        let ahead = Some(room.saturating_mul(64)).filter(|&ahead| ahead < most / 4).unwrap_or(most);
+        let reservations = [if cfg!(unix) { most } else { ahead }, ahead, room];
         if room > self.entries.capacity() {
-            let mut entries = Pages::<Entry<W>>::with_capacity(reserved)?;
+            let mut entries =
+                reservations.into_iter().find_map(Pages::<Entry<W>>::with_capacity)?;
             entries.set_len(self.room());
             for (new, old) in entries.iter().zip(&self.entries[..self.used()]) {
                 new.fill(&old.key(), old.result());
@@ -102,7 +104,8 @@ impl<const W: usize> Upkeep for Table<W> {
             self.entries = entries;
         }
         if room / 2 > self.index.capacity() {
-            self.index = Pages::with_capacity(reserved / 2)?;
+            self.index =
+                reservations.into_iter().find_map(|room| Pages::with_capacity(room / 2))?;
         }
         self.entries.set_len(room);
         self.index.reset(room / 2);
