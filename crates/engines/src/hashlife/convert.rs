@@ -7,10 +7,10 @@ use lidka_pattern::{Content, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Plane, S
 
 use super::quad::Quad;
 use super::store::{Full, Store};
-use super::table::{EMPTY, Handle};
+use super::table::{EMPTY, Handle, LEASE};
 
 /// Room for everything that one pattern leaf can become.
-const MARGIN: usize = 128;
+const MARGIN: usize = 128 + LEASE as usize;
 /// A subtree with fewer leaves is as quickly copied again as looked up.
 const WORTH_A_LINK: u32 = 16;
 /// Links that may pile up, beyond as many again as one copy needed, before all are dropped.

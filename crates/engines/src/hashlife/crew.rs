@@ -14,7 +14,7 @@ use super::collect::Roots;
 use super::step::Step;
 use super::store::Store;
 use super::streams::Streams;
-use super::table::Handle;
+use super::table::{Handle, SEATS};
 use super::worker::{Job, MARGIN, Pause, Worker};
 use crate::{Options, Stop};
 
@@ -22,10 +22,10 @@ use crate::{Options, Stop};
 const TRIAL: Duration = Duration::from_millis(2);
 /// The most trials' time that passes between two trials.
 const LONGEST_SPELL: u32 = 64;
+/// Shorter jobs are over before threads could repay their start.
+const FIRST_SPELL: u32 = 16;
 /// How much faster the crew must be than one thread.
 const WORTHWHILE: f64 = 1.15;
-/// More than this only repeat each other's work.
-const MAX_THREADS: usize = 16;
 
 /// A stretch of time alone or together.
 #[derive(Clone, Copy)]
@@ -53,12 +53,12 @@ pub struct Crew {
 impl Crew {
     pub fn new(options: &Options) -> Self {
         Self {
-            options: Options { threads: options.threads.clamp(1, MAX_THREADS), ..options.clone() },
-            leader: Worker::new(),
+            options: Options { threads: options.threads.clamp(1, SEATS), ..options.clone() },
+            leader: Worker::new(0),
             helpers: Vec::new(),
             spell: Spell::Settled,
             is_better_together: false,
-            trust: 2,
+            trust: FIRST_SPELL,
             tally: (Duration::ZERO, 0),
             workers: 1,
         }
@@ -99,7 +99,7 @@ impl Crew {
     /// Works for one spell at most, and leaves at least `reserve` entries of room.
     pub fn run(
         &mut self,
-        store: &mut Store,
+        store: &Store,
         step: &Step,
         streams: &mut Streams,
         reserve: usize,
@@ -109,7 +109,7 @@ impl Crew {
         // Only the leader can coast, and helpers would do the long way what it is about to skip.
         if self.options.threads == 1 || streams.is_on() {
             self.workers = 1;
-            let job = Job { store, step, margin, must_stop: &|| stop.requested() };
+            let job = Job { store, step, workers: 1, margin, must_stop: &|| stop.requested() };
             return self.leader.run(&job, Some(streams));
         }
         let length = TRIAL * if let Spell::Settled = self.spell { self.trust } else { 1 };
@@ -119,10 +119,10 @@ impl Crew {
         self.workers = if pool.is_some() { self.options.threads } else { 1 };
 
         let (has_ended, result) = (AtomicBool::new(false), Mutex::new(None));
-        store.tables_mut().into_iter().for_each(|table| table.set_shared(pool.is_some()));
         let job = Job {
             store,
             step,
+            workers: self.workers,
             margin,
             must_stop: &|| has_ended.load(Relaxed) || spell.requested(),
         };
@@ -136,7 +136,7 @@ impl Crew {
         match pool {
             None => work(&mut self.leader, Some(streams)),
             Some(pool) => pool.in_place_scope(|scope| {
-                self.helpers.resize_with(self.workers - 1, Worker::new);
+                self.helpers.extend((self.helpers.len() + 1..self.workers).map(Worker::new));
                 for helper in &mut self.helpers {
                     if helper.is_idle() {
                         helper.begin_like(&self.leader);
@@ -146,7 +146,6 @@ impl Crew {
                 work(&mut self.leader, Some(streams));
             }),
         }
-        store.tables_mut().into_iter().for_each(|table| table.set_shared(false));
 
         self.tally =
             (self.tally.0 + start.elapsed(), self.tally.1 + store.nodes.distinct() - known);

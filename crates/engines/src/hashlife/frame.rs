@@ -8,6 +8,8 @@ use super::table::{CLAIMED, EMPTY, Handle, Lookup, Pending, UNKNOWN};
 
 /// Enough squares to hide the memory's latency, and few enough to stay in the cache.
 pub const BATCH: usize = 64;
+/// Threads split a batch down to this size, so that narrower patterns can be shared.
+const SHARED_BATCH: usize = 16;
 /// The most parts that a batch has at a time.
 pub const PARTS: usize = 9 * BATCH;
 
@@ -39,8 +41,8 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new() -> Self {
-        Self { lookup: Lookup::new(), quads: [Quad::EMPTY; 4 * BATCH] }
+    pub fn new(seat: usize) -> Self {
+        Self { lookup: Lookup::new(seat), quads: [Quad::EMPTY; 4 * BATCH] }
     }
 }
 
@@ -105,14 +107,16 @@ impl Frame {
         (self.cursor, self.insistent) = (0, insistent);
     }
 
-    /// Claims the next batch of parts that have no result.
+    /// Claims the next batch of parts that have no result, leaving some for the other `workers`.
     #[inline(always)]
-    pub fn take(&mut self, store: &Store, batch: &mut Batch) {
+    pub fn take(&mut self, store: &Store, workers: usize, batch: &mut Batch) {
         let table = self.pace.table(store);
         let wanted_from = if self.insistent { CLAIMED } else { UNKNOWN };
         let pending = &self.pending.handles[..self.pending.len];
         let (mut cursor, mut len) = (self.cursor, 0);
-        while cursor < pending.len() && len < BATCH {
+        let most =
+            if workers == 1 { BATCH } else { (pending.len() / workers).clamp(SHARED_BATCH, BATCH) };
+        while cursor < pending.len() && len < most {
             let entry = table.entry(pending[cursor]);
             let result = entry.result();
             // Storing either way spares a branch. If it undoes another thread's result, the
@@ -199,7 +203,7 @@ impl Frame {
             *four = Quad::four(nine);
         }
         if are_leaves {
-            return store.leaves.step(quads, 0, false, &mut self.results);
+            return store.leaves.step(quads, 0, false, scratch.lookup.seat(), &mut self.results);
         }
         self.results[..9 * self.batch.len].iter().for_each(|&result| store.nodes.prefetch(result));
         let mut request = scratch.lookup.request(&store.nodes, &mut self.results);
@@ -228,7 +232,7 @@ impl Frame {
             *quad = Quad(table.entry(square).key());
         }
         let (generations, odd) = step.at_bottom(self.batch.pace, store.leaves.level() + 1);
-        store.leaves.step(quads, generations, odd, &mut self.results);
+        store.leaves.step(quads, generations, odd, scratch.lookup.seat(), &mut self.results);
         self.batch.record(store, &self.results);
     }
 }

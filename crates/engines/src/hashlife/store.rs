@@ -119,7 +119,7 @@ impl Store {
     /// Forgets the results of a step size that is no longer wanted.
     pub fn clear_partials(&mut self) -> Result<(), Full> {
         let (used, room) = (self.partials.used(), self.partials.room());
-        if used == 1 {
+        if self.partials.distinct() == 1 {
             return Ok(());
         }
         self.partials.keep(&mut std::iter::empty());

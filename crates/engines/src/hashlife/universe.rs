@@ -13,7 +13,7 @@ use super::pacing::Cost;
 use super::step::Step;
 use super::store::{Full, Store};
 use super::streams::Streams;
-use super::table::{EMPTY, Handle};
+use super::table::{EMPTY, Handle, LEASE};
 use super::worker::Pause;
 use crate::{Options, Stats, Stop};
 
@@ -138,7 +138,7 @@ impl Universe {
             if self.crew.is_idle() {
                 self.begin(level);
             }
-            match self.crew.run(&mut self.store, step, &mut self.streams, trimming, stop) {
+            match self.crew.run(&self.store, step, &mut self.streams, trimming, stop) {
                 Pause::Done(handle) => {
                     return self.finish(Root { handle, level: level - 1 }).map(Some);
                 }
@@ -179,7 +179,7 @@ impl Universe {
     /// Readies every table for `margin` more entries. Returns `false` if it was stopped first.
     fn make_room(&mut self, margin: usize, stop: &Stop) -> Result<bool, Full> {
         if self.store.spare() < margin && self.store.grow(margin).is_err() {
-            self.collect(margin, stop)?;
+            self.collect(margin + LEASE as usize, stop)?;
             if self.store.spare() < margin {
                 return if stop.is_cancelled() { Ok(false) } else { Err(Full) };
             }

@@ -10,10 +10,10 @@ use super::frame::{Batch, Frame, PARTS, Scratch};
 use super::step::{Pace, Step};
 use super::store::Store;
 use super::streams::{self, Context, Interrupted, Streams};
-use super::table::{CLAIMED, Handle, UNKNOWN};
+use super::table::{CLAIMED, Handle, LEASE, UNKNOWN};
 
 /// The most entries that a worker adds to a table between two looks at its room.
-pub const MARGIN: usize = PARTS;
+pub const MARGIN: usize = PARTS + LEASE as usize;
 /// Squares begun between two looks at the clock.
 const POLL_INTERVAL: usize = 256;
 
@@ -29,6 +29,7 @@ pub enum Pause {
 pub struct Job<'a> {
     pub store: &'a Store,
     pub step: &'a Step,
+    pub workers: usize,
     /// Workers pause when a table has less room than this.
     pub margin: usize,
     pub must_stop: &'a (dyn Fn() -> bool + Sync),
@@ -47,12 +48,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new() -> Self {
+    pub fn new(seat: usize) -> Self {
         Self {
             frames: Vec::new(),
             depth: 0,
             root_level: 0,
-            scratch: Box::new(Scratch::new()),
+            scratch: Box::new(Scratch::new(seat)),
             squares: 0,
         }
     }
@@ -84,7 +85,7 @@ impl Worker {
 
     /// Works until the root has its result, or the job says to pause.
     pub fn run(&mut self, job: &Job, mut streams: Option<&mut Streams>) -> Pause {
-        let Job { store, step, margin, must_stop } = *job;
+        let Job { store, step, workers, margin, must_stop } = *job;
         let bottom = store.leaves.level() + 1;
         let mut next_poll = self.squares + POLL_INTERVAL as u64;
         loop {
@@ -106,7 +107,7 @@ impl Worker {
             let part_level = self.root_level + 1 - self.depth as u32;
             let (upper, lower) = self.frames.split_at_mut(self.depth);
             let (frame, below) = (&mut upper[self.depth - 1], &mut lower[0]);
-            frame.take(store, &mut below.batch);
+            frame.take(store, workers, &mut below.batch);
             if below.batch.len > 0 {
                 self.squares += below.batch.len as u64;
                 if let Some(streams) = streams.as_deref_mut().filter(|s| s.takes(part_level))

@@ -50,7 +50,14 @@ trait LeafKind<const W: usize>: Send + Sync + 'static {
 pub trait Leaves: Send + Sync {
     fn level(&self) -> u32;
     fn planes(&self) -> usize;
-    fn step(&self, squares: &[Quad], generations: u32, odd: bool, centres: &mut [Handle]);
+    fn step(
+        &self,
+        squares: &[Quad],
+        generations: u32,
+        odd: bool,
+        seat: usize,
+        centres: &mut [Handle],
+    );
     fn cut(&self, leaf: &Leaf, x: usize, y: usize) -> Handle;
     fn paste(&self, leaf: Handle, x: usize, y: usize, planes: &mut [Plane]);
     fn history(&self, square: Quad) -> Option<History>;
@@ -118,12 +125,19 @@ impl<K: LeafKind<W>, const W: usize> Leaves for Stock<K, W> {
         self.kind.planes()
     }
 
-    fn step(&self, squares: &[Quad], generations: u32, odd: bool, centres: &mut [Handle]) {
+    fn step(
+        &self,
+        squares: &[Quad],
+        generations: u32,
+        odd: bool,
+        seat: usize,
+        centres: &mut [Handle],
+    ) {
         for leaf in squares.iter().flat_map(|square| square.quarters()) {
             self.table.prefetch(leaf & !LEAF);
         }
         let (mut before, mut after) = ([[[0; W]; 4]; RUN], [[0; W]; RUN]);
-        let (mut lookup, mut handles) = (Lookup::new(), [EMPTY; RUN]);
+        let (mut lookup, mut handles) = (Lookup::new(seat), [EMPTY; RUN]);
         for (squares, centres) in squares.chunks(RUN).zip(centres.chunks_mut(RUN)) {
             before.iter_mut().zip(squares).for_each(|(keys, &square)| *keys = self.keys(square));
             self.kind.step(&before[..squares.len()], generations, odd, &mut after);

@@ -18,6 +18,7 @@ struct Probe<const W: usize> {
 pub struct Lookup<const W: usize, const N: usize> {
     probes: [Probe<W>; N],
     doubtful: [u16; N],
+    seat: usize,
 }
 
 /// Entries that have no result yet, and the places that await them.
@@ -48,10 +49,14 @@ pub struct Request<'a, const W: usize, const N: usize> {
 
 impl<const W: usize, const N: usize> Lookup<W, N> {
     #[inline(always)]
-    pub fn new() -> Self {
+    pub fn new(seat: usize) -> Self {
         let probe =
             Probe { key: [0; W], address: Address { home: 0, tag: 0 }, place: 0, likely: 0 };
-        Self { probes: [probe; N], doubtful: [0; N] }
+        Self { probes: [probe; N], doubtful: [0; N], seat }
+    }
+
+    pub fn seat(&self) -> usize {
+        self.seat
     }
 
     /// Begins to intern keys in `table`.
@@ -86,18 +91,15 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
             self.doubtful[doubts] = number as u16;
             doubts += usize::from(!entry.holds(&probe.key) | (RESULTS & (answer >= CLAIMED)));
         }
-        if doubts == 0 {
-            return;
-        }
-        let mut fresh = table.reserve(doubts as u32);
-        for &number in &self.doubtful[..doubts] {
-            let Probe { key, address, place, .. } = &probes[usize::from(number)];
-            let handle = table.find_or_insert(key, *address, &mut fresh.start);
-            let answer = if RESULTS { table.entry(handle).result() } else { handle };
-            answers[*place as usize] = answer;
-            answered(*place as usize, handle, answer);
-        }
-        table.give_back(fresh);
+        table.with_lease(self.seat, |fresh| {
+            for &number in &self.doubtful[..doubts] {
+                let Probe { key, address, place, .. } = &probes[usize::from(number)];
+                let handle = table.find_or_insert(key, *address, fresh);
+                let answer = if RESULTS { table.entry(handle).result() } else { handle };
+                answers[*place as usize] = answer;
+                answered(*place as usize, handle, answer);
+            }
+        });
     }
 }
 

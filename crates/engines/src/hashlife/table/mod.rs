@@ -5,8 +5,12 @@
 //! entry from its key: buckets of four slots, each slot a handle whose spare high bits hold some
 //! of the key's hash, so that a look-up rarely reads a wrong entry. The index is at most half full.
 //!
-//! Look-ups and insertions take `&self` and may run on several threads. They never grow the
-//! table: callers watch [`Table::spare`], and stop for [`Upkeep`] before it runs out.
+//! Look-ups and insertions take `&self` and may run on several threads, with no lock and no
+//! compare-and-swap. If two fill one slot at once, one entry drops out of the index and its key may
+//! get a second handle. That wastes a little work and changes no result.
+//!
+//! Insertions never grow the table: callers watch [`Table::spare`], and stop for [`Upkeep`] before
+//! it runs out.
 
 mod lookup;
 mod pages;
@@ -28,6 +32,11 @@ pub const EMPTY: Handle = 0;
 pub const UNKNOWN: Handle = Handle::MAX;
 /// In place of a result that is, or once was, being worked out.
 pub const CLAIMED: Handle = UNKNOWN - 1;
+
+/// The most threads that can insert at once. Each has a *seat*, numbered from 0.
+pub const SEATS: usize = 16;
+/// A seat takes this many handles at a time, so that threads seldom write to one cache line.
+pub const LEASE: u32 = 256;
 
 /// A key of `W` words and what is known about it.
 pub struct Entry<const W: usize> {
@@ -82,12 +91,18 @@ struct Address {
     tag: u32,
 }
 
-/// Counters with a cache line to themselves, so that threads can bump them and share the rest.
+/// A number with a cache line to itself.
+#[derive(Default)]
 #[repr(align(128))]
-struct Counts {
-    len: AtomicU32,
-    /// The entries before `len` that were set aside and never used.
-    holes: AtomicU32,
+struct Counter(AtomicU32);
+
+/// Which handles have been given out.
+#[derive(Default)]
+struct Ledger {
+    /// The end of the last lease. Leased entries have empty keys until they are used.
+    len: Counter,
+    /// Each seat's next handle. Leases end at multiples of [`LEASE`], so at one it has none.
+    next: [Counter; SEATS],
 }
 
 /// A set of keys of `W` words.
@@ -95,13 +110,11 @@ pub struct Table<const W: usize> {
     /// As many as there may be until the next upkeep.
     entries: Pages<Entry<W>>,
     index: Pages<Bucket>,
-    counts: Box<Counts>,
+    ledger: Box<Ledger>,
     /// The bits of a slot that hold a handle.
     handle_bits: u32,
     /// The entries that a rebuild of the index has yet to reach.
     unindexed: std::ops::Range<usize>,
-    /// Whether other threads may be inserting.
-    shared: bool,
 }
 
 impl<const W: usize> Table<W> {
@@ -118,17 +131,14 @@ impl<const W: usize> Table<W> {
         prefetch(entry.wrapping_add(size_of::<Entry<W>>() - 1));
     }
 
-    /// The handle of `key`, which is added if it is new. [`Lookup`] is faster for many keys.
+    /// The handle of `key`, which is added from seat 0 if it is new. [`Lookup`] is faster for many.
     #[inline]
     pub fn intern(&self, key: [u64; W]) -> Handle {
         if is_empty(&key) { EMPTY } else { self.intern_one(&key) }
     }
 
     fn intern_one(&self, key: &[u64; W]) -> Handle {
-        let mut fresh = self.reserve(1);
-        let handle = self.find_or_insert(key, self.address(key), &mut fresh.start);
-        self.give_back(fresh);
-        handle
+        self.with_lease(0, |fresh| self.find_or_insert(key, self.address(key), fresh))
     }
 
     #[inline(always)]
@@ -176,14 +186,10 @@ impl<const W: usize> Table<W> {
                 position = self.after(position);
                 continue;
             };
-            let handle = *fresh;
+            let handle = if fresh.is_multiple_of(LEASE) { self.new_lease() } else { *fresh };
+            *fresh = handle + 1;
             self.entry(handle).fill(key, UNKNOWN);
-            if !self.shared {
-                free.store(tag | handle, Relaxed);
-            } else if free.compare_exchange(0, tag | handle, Release, Relaxed).is_err() {
-                continue;
-            }
-            *fresh += 1;
+            free.store(tag | handle, Release);
             return handle;
         }
     }
@@ -199,36 +205,40 @@ impl<const W: usize> Table<W> {
         if position as usize + 1 == self.index.len() { 0 } else { position + 1 }
     }
 
-    /// Sets aside handles for up to `count` new entries.
+    /// Lends `insert` the next handle of a seat.
     #[inline(always)]
-    fn reserve(&self, count: u32) -> std::ops::Range<Handle> {
-        let len = &self.counts.len;
-        let start = if self.shared { len.fetch_add(count, Acquire) } else { len.load(Relaxed) };
-        start..start + count
+    fn with_lease<T>(&self, seat: usize, insert: impl FnOnce(&mut Handle) -> T) -> T {
+        let next = &self.ledger.next[seat].0;
+        let mut fresh = next.load(Relaxed);
+        let outcome = insert(&mut fresh);
+        next.store(fresh, Relaxed);
+        outcome
     }
 
-    /// Ends a reservation, of which `unused` is left.
-    #[inline(always)]
-    fn give_back(&self, unused: std::ops::Range<Handle>) {
-        let len = &self.counts.len;
-        if !self.shared {
-            len.store(unused.start, Relaxed);
-        } else if len.compare_exchange(unused.end, unused.start, Release, Relaxed).is_err() {
-            // Another thread has reserved beyond them, so they stay as holes until a collection.
-            self.counts.holes.fetch_add(unused.end - unused.start, Relaxed);
-            unused.for_each(|handle| self.entry(handle).fill(&[0; W], EMPTY));
+    #[cold]
+    fn new_lease(&self) -> Handle {
+        let first = self.ledger.len.0.fetch_add(LEASE, Relaxed);
+        self.blank(first..first + LEASE);
+        first
+    }
+
+    fn blank(&self, handles: std::ops::Range<Handle>) {
+        for entry in &self.entries[handles.start as usize..handles.end as usize] {
+            entry.fill(&[0; W], EMPTY);
         }
     }
 
-    /// A count that grows by one for each new key.
+    /// The number of entries in use.
     pub fn distinct(&self) -> usize {
-        (self.counts.len.load(Relaxed) - self.counts.holes.load(Relaxed)) as usize
+        let unused =
+            self.ledger.next.iter().map(|next| next.0.load(Relaxed).wrapping_neg() % LEASE);
+        (self.ledger.len.0.load(Relaxed) - unused.sum::<u32>()) as usize
     }
 
     /// How many more entries fit.
     #[inline(always)]
     pub fn spare(&self) -> usize {
-        self.entries.len().saturating_sub(self.counts.len.load(Relaxed) as usize)
+        self.entries.len().saturating_sub(self.ledger.len.0.load(Relaxed) as usize)
     }
 }
 

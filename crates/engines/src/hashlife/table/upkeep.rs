@@ -1,10 +1,9 @@
 //! Growing, emptying and compacting a table, while nothing else uses it.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pages::{Pages, SMALL_BYTES};
-use super::{Address, Bucket, Counts, Entry, Handle, Table, is_empty, taken};
+use super::{Address, Bucket, Entry, Handle, LEASE, Ledger, Table, is_empty, taken};
 
 /// The room that a table starts with, and never falls below.
 pub const MIN_ROOM: usize = 2048;
@@ -16,7 +15,7 @@ const REINDEX_RUN: usize = 8192;
 
 /// What looking after memory needs of a table, whatever the width of its keys.
 pub trait Upkeep {
-    /// The number of entries, counting the empty square and any holes.
+    /// The number of entries, counting those that are only leased.
     fn used(&self) -> usize;
     fn room(&self) -> usize;
     /// The cost of room for one entry, with its share of the index.
@@ -28,7 +27,6 @@ pub trait Upkeep {
     fn reindex_some(&mut self) -> bool;
     /// Keeps just the entries named, which ascend, and numbers them from 1. `resize` must follow.
     fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>);
-    fn set_shared(&mut self, shared: bool);
 }
 
 impl<const W: usize> Table<W> {
@@ -36,12 +34,12 @@ impl<const W: usize> Table<W> {
         let mut table = Self {
             entries: Pages::with_capacity(SMALL_BYTES / size_of::<Entry<W>>())?,
             index: Pages::with_capacity(SMALL_BYTES / size_of::<Bucket>())?,
-            counts: Box::new(Counts { len: AtomicU32::new(1), holes: AtomicU32::new(0) }),
+            ledger: Box::default(),
             handle_bits: 0,
             unindexed: 0..0,
-            shared: false,
         };
-        table.entries.set_len(1);
+        table.entries.set_len(LEASE as usize);
+        table.end_at(1);
         table.resize(MIN_ROOM, 0)?;
         Some(table)
     }
@@ -58,7 +56,16 @@ impl<const W: usize> Table<W> {
             self.entry(len).fill(&key, result);
             len += 1;
         }
-        *self.counts = Counts { len: AtomicU32::new(len), holes: AtomicU32::new(0) };
+        self.end_at(len);
+    }
+
+    /// Drops the entries from `len` on, and gives seat 0 what is left of the last lease.
+    fn end_at(&mut self, len: Handle) {
+        let end = len.next_multiple_of(LEASE);
+        self.blank(len..end);
+        *self.ledger = Ledger::default();
+        self.ledger.len.0.store(end, Relaxed);
+        self.ledger.next[0].0.store(len, Relaxed);
     }
 
     /// Adds to the index an entry that is not in it.
@@ -76,7 +83,7 @@ impl<const W: usize> Table<W> {
 
 impl<const W: usize> Upkeep for Table<W> {
     fn used(&self) -> usize {
-        self.counts.len.load(Relaxed) as usize
+        self.ledger.len.0.load(Relaxed) as usize
     }
 
     fn room(&self) -> usize {
@@ -132,9 +139,5 @@ impl<const W: usize> Upkeep for Table<W> {
 
     fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>) {
         self.keep_revised(survivors, |key, result| (key, result));
-    }
-
-    fn set_shared(&mut self, shared: bool) {
-        self.shared = shared;
     }
 }
