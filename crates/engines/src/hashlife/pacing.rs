@@ -35,6 +35,7 @@ pub struct Cost {
 pub struct Pacing {
     elapsed: BigUint,
     longest: BigUint,
+    last_gain: BigUint,
     last_nodes: usize,
     should_leap: bool,
     /// A step that was stopped, and is resumed if it still fits.
@@ -72,13 +73,14 @@ impl Pacing {
 
     pub fn record(&mut self, plan: Plan, cost: Cost) {
         // Coasting takes time by the number of ships, however far they go.
-        let growth = if plan.step.is_leap { 3.0 } else { 1.4 };
-        let is_flat = cost.has_coasted && (cost.nodes as f64) < growth * self.last_nodes as f64;
-        self.should_leap = is_flat || 8 * cost.partials > cost.nodes;
+        let growth = if plan.step.is_leap { 3 } else { 1 };
+        let is_flat = plan.gain >= &self.last_gain * 2u8
+            && cost.nodes < growth * (self.last_nodes + self.last_nodes / 4);
+        self.should_leap = cost.has_coasted && is_flat || 4 * cost.partials > cost.nodes;
         self.last_nodes = cost.nodes;
         self.elapsed += &plan.gain;
         self.longest = plan.step.generations.max(std::mem::take(&mut self.longest));
-        self.unfinished = None;
+        (self.last_gain, self.unfinished) = (plan.gain, None);
     }
 }
 
