@@ -5,9 +5,10 @@
 //! Nobody waits, and a result found twice is the same both times. Narrow patterns leave too little
 //! to share, so spells alone and together are timed by the new squares that they find.
 
-use std::sync::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::collect::Roots;
@@ -24,6 +25,8 @@ const TRIAL: Duration = Duration::from_millis(2);
 const LONGEST_SPELL: u32 = 64;
 /// Shorter jobs are over before threads could repay their start.
 const FIRST_SPELL: u32 = 16;
+/// Each thread needs spare room in the tables, which a tiny budget cannot afford.
+const BYTES_PER_THREAD: usize = 1 << 20;
 /// How much faster the crew must be than one thread.
 const WORTHWHILE: f64 = 1.15;
 
@@ -36,7 +39,7 @@ enum Spell {
 }
 
 pub struct Crew {
-    options: Options,
+    threads: usize,
     leader: Worker,
     helpers: Vec<Worker>,
     spell: Spell,
@@ -53,7 +56,7 @@ pub struct Crew {
 impl Crew {
     pub fn new(options: &Options) -> Self {
         Self {
-            options: Options { threads: options.threads.clamp(1, SEATS), ..options.clone() },
+            threads: options.threads.min(options.memory / BYTES_PER_THREAD).clamp(1, SEATS),
             leader: Worker::new(0),
             helpers: Vec::new(),
             spell: Spell::Settled,
@@ -74,7 +77,7 @@ impl Crew {
 
     /// The room that the next [`Crew::run`] needs in every table.
     pub fn margin(&self) -> usize {
-        MARGIN * if self.is_together() { self.options.threads } else { 1 }
+        MARGIN * if self.is_together() { self.threads } else { 1 }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -105,57 +108,64 @@ impl Crew {
         reserve: usize,
         stop: &Stop,
     ) -> Pause {
-        let margin = self.margin() + reserve;
-        // Only the leader can coast, and helpers would do the long way what it is about to skip.
-        if self.options.threads == 1 || streams.is_on() {
-            self.workers = 1;
-            let job = Job { store, step, workers: 1, margin, must_stop: &|| stop.requested() };
-            return self.leader.run(&job, Some(streams));
-        }
-        let length = TRIAL * if let Spell::Settled = self.spell { self.trust } else { 1 };
-        let pool = self.is_together().then(|| self.options.pool()).flatten();
-        let (start, known) = (Instant::now(), store.nodes.distinct());
-        let spell = stop.within(length.saturating_sub(self.tally.0));
-        self.workers = if pool.is_some() { self.options.threads } else { 1 };
-
-        let (has_ended, result) = (AtomicBool::new(false), Mutex::new(None));
         let job = Job {
             store,
             step,
-            workers: self.workers,
-            margin,
-            must_stop: &|| has_ended.load(Relaxed) || spell.requested(),
+            workers: 1,
+            margin: self.margin() + reserve,
+            must_stop: &|| stop.requested(),
         };
-        let work = |worker: &mut Worker, streams: Option<&mut Streams>| {
-            if let (Pause::Done(root), Ok(mut result)) = (worker.run(&job, streams), result.lock())
-            {
-                *result = Some(root);
-            }
-            has_ended.store(true, Relaxed);
-        };
-        match pool {
-            None => work(&mut self.leader, Some(streams)),
-            Some(pool) => pool.in_place_scope(|scope| {
-                self.helpers.extend((self.helpers.len() + 1..self.workers).map(Worker::new));
-                for helper in &mut self.helpers {
-                    if helper.is_idle() {
-                        helper.begin_like(&self.leader);
-                    }
-                    scope.spawn(|_| work(helper, None));
-                }
-                work(&mut self.leader, Some(streams));
-            }),
+        // Only the leader can coast, and helpers would do the long way what it is about to skip.
+        if self.threads == 1 || streams.is_on() {
+            self.workers = 1;
+            return self.leader.run(&job, Some(streams));
         }
-
+        let length = TRIAL * if let Spell::Settled = self.spell { self.trust } else { 1 };
+        let (start, known) = (Instant::now(), store.nodes.distinct());
+        let spell = stop.within(length.saturating_sub(self.tally.0));
+        self.workers = if self.is_together() { self.threads } else { 1 };
+        let pause = self.share(
+            &Job { workers: self.workers, must_stop: &|| spell.requested(), ..job },
+            streams,
+        );
         self.tally =
             (self.tally.0 + start.elapsed(), self.tally.1 + store.nodes.distinct() - known);
         if self.tally.0 >= length {
             self.next_spell();
         }
-        match result.into_inner() {
-            Ok(Some(root)) => Pause::Done(root),
-            _ => Pause::Unfinished,
-        }
+        pause
+    }
+
+    /// Runs the job's workers until any one of them pauses.
+    ///
+    /// The helpers get new threads: a shared pool might be busy, and this must not wait for it.
+    fn share(&mut self, job: &Job, streams: &mut Streams) -> Pause {
+        let (has_paused, result) = (AtomicBool::new(false), OnceLock::new());
+        let job = Job { must_stop: &|| has_paused.load(Relaxed) || (job.must_stop)(), ..*job };
+        let work = &|worker: &mut Worker, streams: Option<&mut Streams>| {
+            if let Pause::Done(root) = worker.run(&job, streams) {
+                result.get_or_init(|| root);
+            }
+            has_paused.store(true, Relaxed);
+        };
+        self.helpers.extend((self.helpers.len() + 1..job.workers).map(Worker::new));
+        thread::scope(|scope| {
+            for helper in &mut self.helpers[..job.workers - 1] {
+                if helper.is_idle() {
+                    helper.begin_like(&self.leader);
+                }
+                // If the system has no thread to give, the others do its part.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || work(helper, None));
+            }
+            work(&mut self.leader, Some(streams));
+        });
+        result.into_inner().map_or(Pause::Unfinished, Pause::Done)
+    }
+
+    /// Begins together and stays so for a long spell, whatever the clock says.
+    #[cfg(test)]
+    pub fn favour_company(&mut self) {
+        (self.is_better_together, self.trust) = (true, LONGEST_SPELL);
     }
 
     fn next_spell(&mut self) {

@@ -135,6 +135,7 @@ impl Engine for HashLife {
             let cost = match universe.advance(&plan.step, stop) {
                 Ok(Some(cost)) => cost,
                 Ok(None) => break,
+                Err(Failure::Full) if self.pacing.shorten(&plan) => continue,
                 Err(failure) => return Err(self.error(failure)),
             };
             remaining -= &plan.gain;

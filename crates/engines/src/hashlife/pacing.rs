@@ -38,6 +38,8 @@ pub struct Pacing {
     last_gain: BigUint,
     last_nodes: usize,
     should_leap: bool,
+    /// Longer steps have run out of memory lately.
+    limit: Option<BigUint>,
     /// A step that was stopped, and is resumed if it still fits.
     unfinished: Option<Plan>,
 }
@@ -59,16 +61,24 @@ impl Pacing {
             return onward(1u8.into());
         }
         let stride = (&self.longest * 2u8).min(self.elapsed.clone()).max(FIRST_STEP.into());
+        let stride = self.limit.clone().filter(|limit| *limit < stride).unwrap_or(stride);
         if *remaining <= stride {
             return onward(remaining.clone());
         }
-        if can_leap && self.should_leap && stride == self.elapsed {
+        if can_leap && self.should_leap && self.limit.is_none() && stride == self.elapsed {
             let target =
                 power_of_two_within(&(&self.elapsed * LEAP)).min(&self.elapsed + remaining);
             let gain = &target - &self.elapsed;
             return Plan { step: Step { generations: target, odd, is_leap: true }, gain };
         }
         onward(power_of_two_within(&stride))
+    }
+
+    /// Gives up a step that ran out of memory. A shorter one has less under way at a time; returns
+    /// `false` if there is none.
+    pub fn shorten(&mut self, plan: &Plan) -> bool {
+        (self.limit, self.unfinished) = (Some((&plan.gain + 3u8) / 4u8), None);
+        plan.gain.bits() > 1
     }
 
     pub fn record(&mut self, plan: Plan, cost: Cost) {
@@ -78,6 +88,7 @@ impl Pacing {
             && cost.nodes < growth * (self.last_nodes + self.last_nodes / 4);
         self.should_leap = cost.has_coasted && is_flat || 4 * cost.partials > cost.nodes;
         self.last_nodes = cost.nodes;
+        self.limit = self.limit.take().map(|limit| &limit + &limit / 4u8 + 1u8);
         self.elapsed += &plan.gain;
         self.longest = plan.step.generations.max(std::mem::take(&mut self.longest));
         (self.last_gain, self.unfinished) = (plan.gain, None);

@@ -207,8 +207,9 @@ fn the_gosper_gun_has_its_known_population() {
 fn memory_threads_and_deadlines_change_nothing() {
     let (start, by) = (soup(256), BigUint::from(1500u32));
     let expected = run(&mut loaded(&start, &options(1, 256 << 20)), by.clone());
-    for (threads, memory) in [(1, 1 << 20), (2, 256 << 20), (3, 2 << 20)] {
+    for (threads, memory) in [(1, 1 << 20), (2, 256 << 20), (3, 3 << 20)] {
         let mut engine = loaded(&start, &options(threads, memory));
+        universe(&mut engine).crew.favour_company();
         let (mut done, mut most_workers) = (BigUint::ZERO, 0);
         while done < by {
             let slice = Stop::new().within(Duration::from_micros(300));
@@ -241,6 +242,8 @@ fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
     else {
         panic!("an explosion cannot fit");
     };
+    // Steps are powers of two until one fails; shorter ones must then have been tried.
+    assert!(generation.count_ones() > 1);
     let expected = run(&mut loaded(&start, &options(1, 256 << 20)), generation);
     assert_eq!(engine.snapshot().unwrap(), expected);
 }

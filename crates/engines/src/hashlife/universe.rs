@@ -53,7 +53,7 @@ pub struct Universe {
     store: Store,
     links: Links,
     pub streams: Streams,
-    crew: Crew,
+    pub crew: Crew,
     root: Root,
     /// The root as it was loaded, for leaps.
     start: Root,

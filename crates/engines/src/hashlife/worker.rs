@@ -6,11 +6,11 @@
 //! collector exactly what is in use.
 
 use super::collect::Roots;
-use super::frame::{Batch, Frame, PARTS, Scratch};
+use super::frame::{Frame, PARTS, Scratch};
 use super::step::{Pace, Step};
 use super::store::Store;
-use super::streams::{self, Context, Interrupted, Streams};
-use super::table::{CLAIMED, Handle, LEASE, UNKNOWN};
+use super::streams::{self, Streams};
+use super::table::{Handle, LEASE};
 
 /// The most entries that a worker adds to a table between two looks at its room.
 pub const MARGIN: usize = PARTS + LEASE as usize;
@@ -113,7 +113,7 @@ impl Worker {
                 if let Some(streams) = streams.as_deref_mut().filter(|s| s.takes(part_level))
                     && below.batch.pace == Pace::Full
                 {
-                    if coast(job, streams, &mut below.batch, part_level).is_err() {
+                    if streams.coast(job, &mut below.batch, part_level).is_err() {
                         frame.rewind(false);
                         return Pause::Unfinished;
                     }
@@ -124,11 +124,8 @@ impl Worker {
                 if part_level == bottom {
                     below.step_leaves(store, step, &mut self.scratch);
                 } else {
-                    below.divide(
-                        store,
-                        step.halves(below.batch.pace, part_level).0,
-                        &mut self.scratch,
-                    );
+                    let (pace, _) = step.halves(below.batch.pace, part_level);
+                    below.divide(store, pace, &mut self.scratch);
                     self.depth += 1;
                 }
             } else if !frame.gather(store) {
@@ -154,37 +151,8 @@ impl Worker {
         if level < self.root_level {
             let frame = &self.frames[(self.root_level + 1 - level) as usize];
             if frame.batch.pace == Pace::Full {
-                streams.sample(&mut Context::new(job), frame.square_in_hand(), level, self.squares);
+                streams.sample(job, frame.square_in_hand(), level, self.squares);
             }
         }
     }
-}
-
-/// Gives results to the squares that are streams, and leaves only the others in the batch.
-fn coast(
-    job: &Job,
-    streams: &mut Streams,
-    batch: &mut Batch,
-    level: u32,
-) -> Result<(), Interrupted> {
-    let (mut context, mut left) = (Context::new(job), 0);
-    let outcome = (0..batch.len).try_for_each(|place| {
-        let square = batch.handles[place];
-        match streams.result(&mut context, square, level)? {
-            Some(result) => job.store.nodes.entry(square).set_result(result),
-            None => {
-                batch.handles.swap(left, place);
-                left += 1;
-            }
-        }
-        if job.store.spare() < job.margin { Err(Interrupted) } else { Ok(()) }
-    });
-    if outcome.is_err() {
-        let entries = batch.squares().iter().map(|&square| job.store.nodes.entry(square));
-        entries
-            .filter(|entry| entry.result() == CLAIMED)
-            .for_each(|entry| entry.set_result(UNKNOWN));
-    }
-    batch.len = left;
-    outcome
 }

@@ -17,9 +17,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use lidka_pattern::LEAF_LEVEL;
 
+use super::frame::Batch;
 use super::quad::Quad;
 use super::store::Store;
-use super::table::{Handle, Upkeep};
+use super::table::{CLAIMED, Handle, UNKNOWN, Upkeep};
 use super::worker::Job;
 use coast::{Blends, Coast, GRID_LEVELS};
 use lanes::Band;
@@ -40,7 +41,7 @@ const SAMPLE_INTERVAL: u64 = 1024;
 const SAMPLE_THRIFT: u64 = 128;
 /// Coasting starts when this many of the last eight samples were streams on one axis.
 const ENOUGH_SAMPLES: u32 = 5;
-/// Coasting stops after this many squares in a row that could not.
+/// Coasting stops after this many squares in a row that were too small for it to pay, or no streams.
 const PATIENCE: u32 = 1 << 12;
 
 /// The level to sample while squares of `level` are being worked on. Coasting costs several times
@@ -64,7 +65,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(&Job { store, margin, must_stop, .. }: &Job<'a>) -> Self {
+    fn new(&Job { store, margin, must_stop, .. }: &Job<'a>) -> Self {
         // The tables leave an eighth of the budget, and a list may be twice as long as it is full.
         let capacity = (store.budget / 16 / size_of::<Band>()).min(Survey::CAPACITY / 2);
         Self { store, margin, capacity, must_stop, checks: 0 }
@@ -88,11 +89,11 @@ pub struct Streams {
     /// For each axis, a bit for each recent sample that was a stream on it.
     samples: [u8; 4],
     next_sample: u64,
-    /// The squares tried since one last coasted.
+    /// The squares tried since a large one last coasted.
     failures: u32,
     /// Larger squares have proved too much for the memory.
     ceiling: u32,
-    /// The level of an interrupted square, and whether it has had to start over already.
+    /// The level of an interrupted batch, and whether it has had to start over already.
     unfinished: Option<(u32, bool)>,
 }
 
@@ -115,7 +116,7 @@ impl Streams {
         self.is_on
     }
 
-    /// Whether squares of this level should be offered to [`Streams::result`].
+    /// Whether squares of this level should be offered to [`Streams::coast`].
     #[inline]
     pub fn takes(&self, level: u32) -> bool {
         self.is_on && (LOWEST_LEVEL..=self.ceiling).contains(&level)
@@ -129,35 +130,39 @@ impl Streams {
         self.load() * size_of::<Band>()
     }
 
-    /// The full result of a node, if it holds only ships.
-    pub fn result(
-        &mut self,
-        context: &mut Context,
-        node: Handle,
-        level: u32,
-    ) -> Result<Option<Handle>, Interrupted> {
-        let result = self.survey.note(context, node, level).and_then(|note| {
-            let (survey, blends) = (&mut self.survey, &mut self.blends);
-            note.is_stream()
-                .then(|| Coast { context, survey, blends, note }.result(node, level))
-                .transpose()
+    /// Gives full results to the squares that are streams, and leaves only the others in the batch.
+    /// If interrupted, it gives up its claim to those that have no result.
+    pub fn coast(&mut self, job: &Job, batch: &mut Batch, level: u32) -> Result<(), Interrupted> {
+        let (context, nodes, mut left) = (&mut Context::new(job), &job.store.nodes, 0);
+        let outcome = (0..batch.len).try_for_each(|place| {
+            let square = batch.handles[place];
+            let note = self.survey.note(context, square, level)?;
+            self.failures += 1;
+            if note.is_stream() {
+                let (survey, blends) = (&mut self.survey, &mut self.blends);
+                nodes
+                    .entry(square)
+                    .set_result(Coast { context, survey, blends, note }.result(square, level)?);
+                self.failures *= u32::from(level < WORTHWHILE_LEVEL);
+            } else {
+                batch.handles.swap(left, place);
+                left += 1;
+            }
+            context.check(0)
         });
-        match result {
-            Ok(coasted) => {
-                self.unfinished = None;
-                self.failures = if coasted.is_some() && level >= WORTHWHILE_LEVEL {
-                    0
-                } else {
-                    self.failures + 1
-                };
-                self.is_on &= self.failures < PATIENCE;
-            }
-            Err(Interrupted) => {
-                self.unfinished.get_or_insert((level, false));
-                self.forget_if_full(context);
-            }
+        if outcome.is_ok() {
+            self.unfinished = None;
+        } else {
+            let entries = batch.squares().iter().map(|&square| nodes.entry(square));
+            entries
+                .filter(|entry| entry.result() == CLAIMED)
+                .for_each(|entry| entry.set_result(UNKNOWN));
+            self.unfinished.get_or_insert((level, false));
+            self.forget_if_full(context);
         }
-        result
+        batch.len = left;
+        self.is_on &= self.failures < PATIENCE;
+        outcome
     }
 
     /// Whether it is time for a sample, once `squares` have been begun.
@@ -167,7 +172,8 @@ impl Streams {
     }
 
     /// Looks at a node whose full result is being worked out the long way.
-    pub fn sample(&mut self, context: &mut Context, node: Handle, level: u32, squares: u64) {
+    pub fn sample(&mut self, job: &Job, node: Handle, level: u32, squares: u64) {
+        let context = &mut Context::new(job);
         self.next_sample = squares + (squares / 32).clamp(SAMPLE_INTERVAL, 64 * SAMPLE_INTERVAL);
         if level > self.ceiling {
             return;
@@ -213,6 +219,7 @@ impl Streams {
             Some((level, false)) => Some((level, true)),
             Some((level, true)) => {
                 self.ceiling = level - 1;
+                self.is_on &= self.ceiling >= WORTHWHILE_LEVEL;
                 None
             }
             None => None,

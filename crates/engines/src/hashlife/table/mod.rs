@@ -19,8 +19,10 @@ mod upkeep;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use lidka_kernel::prefetch;
+
 pub use lookup::{Lookup, Pending};
-use pages::{Pages, prefetch};
+use pages::Pages;
 pub use upkeep::{MAX_ROOM, MIN_ROOM, Upkeep};
 
 /// A position in a table.
@@ -150,7 +152,7 @@ impl<const W: usize> Table<W> {
 
     #[inline(always)]
     fn prefetch_home(&self, address: Address) {
-        prefetch(self.index.as_ptr().wrapping_add(address.home as usize).cast());
+        prefetch(self.index.as_ptr().wrapping_add(address.home as usize));
     }
 
     /// The slots of a bucket with `tag` taken out: those that had it become bare handles.
