@@ -30,7 +30,8 @@ impl Shape {
         Ok(Self::new(pattern.cells(anchor)?.collect()))
     }
 
-    pub(crate) fn union<'a>(shapes: impl IntoIterator<Item = &'a Self>) -> Self {
+    /// Every place at which any of `shapes` has a cell.
+    pub fn union<'a>(shapes: impl IntoIterator<Item = &'a Self>) -> Self {
         Self::new(shapes.into_iter().flat_map(Self::cells).copied().collect())
     }
 

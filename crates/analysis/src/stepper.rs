@@ -2,28 +2,49 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use lidka_engines::{Options, Stop};
-use lidka_pattern::{BigPoint, World};
-use lidka_rules::{Rule, Tiling, Topology};
+use lidka_kernel::{Isa, Kernel, Logic, Simd, Square, Task, step_square};
+use lidka_pattern::{BigPoint, Cell, World};
+use lidka_rules::{Rule, Tiling, Topology, Transition};
 
 use crate::run::Run;
 use crate::shape::Shape;
 use crate::{Error, Result};
 
+/// The side of the part of a square that is still right after one generation.
+const INNER: i64 = 30;
+
 /// Steps shapes under one rule, and fails once its [`Stop`] is requested.
 pub(crate) struct Stepper {
     rule: Arc<Rule>,
     stop: Stop,
-    run: Option<Run>,
+    method: Method,
 }
+
+enum Method {
+    /// For two-state rules of range 1. The squares are kept only for their memory.
+    Kernel(Box<Kernel>, Squares),
+    /// For all other rules, at several times the cost. Started when first needed.
+    Engine(Option<Run>),
+}
+
+/// By column and row. They overlap, so that their inner parts tile the plane.
+type Squares = HashMap<(i64, i64), Square>;
 
 impl Stepper {
     pub fn new(rule: &Arc<Rule>, stop: &Stop) -> Self {
+        let method = match rule.transition() {
+            Transition::Local(local) if local.states == 2 => {
+                Method::Kernel(Box::new(Kernel::new(local, Isa::best())), Squares::new())
+            }
+            _ => Method::Engine(None),
+        };
         let rule = match rule.topology() {
             Topology::Open => Arc::clone(rule),
             Topology::Bounded(_) => Arc::new(rule.with_topology(Topology::Open)),
         };
-        Self { rule, stop: stop.clone(), run: None }
+        Self { rule, stop: stop.clone(), method }
     }
 
     pub fn rule(&self) -> &Arc<Rule> {
@@ -39,21 +60,67 @@ impl Stepper {
         if self.stop.requested() {
             return Err(Error::Stopped);
         }
+        let run = match &mut self.method {
+            Method::Kernel(kernel, squares) => return Ok(step_in_squares(kernel, squares, shape, generation)),
+            Method::Engine(run) => run,
+        };
         let pattern = shape.to_pattern(&BigPoint::ZERO);
         let world = World { pattern, rule: Arc::clone(&self.rule), generation: generation.into() };
-        let run = match &mut self.run {
+        let run = match run {
             Some(run) => {
                 run.restart(&world, 0)?;
                 run
             }
-            None => self.run.insert(Run::new(
-                &world,
-                &Options { threads: 1, ..Options::default() },
-                &self.stop,
-            )?),
+            None => run.insert(Run::new(&world, &Options { threads: 1, ..Options::default() }, &self.stop)?),
         };
         run.advance(1)?;
         Shape::of(&run.pattern()?, &BigPoint::ZERO)
+    }
+}
+
+fn step_in_squares(kernel: &Kernel, squares: &mut Squares, shape: &Shape, generation: u64) -> Shape {
+    let Some(area) = shape.bounds() else { return Shape::default() };
+    // With room to grow on every side, a small shape needs only the first square.
+    let (left, top) = (area.left - 2, area.top - 2);
+    let holders = |offset: i64| (offset - 2) / INNER..offset / INNER + 1;
+    for cell in shape.cells() {
+        let (x, y) = (cell.x - left, cell.y - top);
+        for row in holders(y) {
+            for column in holders(x) {
+                *squares.entry((column, row)).or_default().row_mut(y - INNER * row) |= 1 << (x - INNER * column);
+            }
+        }
+    }
+    kernel.run(StepAll { squares, parity: (generation % 2) as usize });
+    let mut cells = Vec::with_capacity(2 * shape.cells().len());
+    for ((column, row), square) in squares.drain() {
+        for y in 1..=INNER.min(area.bottom + 1 - top - INNER * row) {
+            let mut bits = square.row(y) & ((1 << INNER) - 1) << 1;
+            while bits != 0 {
+                let x = i64::from(bits.trailing_zeros());
+                cells.push(Cell { x: left + INNER * column + x, y: top + INNER * row + y, state: 1 });
+                bits &= bits - 1;
+            }
+        }
+    }
+    // Draining costs as much as the table's capacity, so one large shape must not set that.
+    squares.shrink_to(16);
+    Shape::new(cells)
+}
+
+struct StepAll<'a> {
+    squares: &'a mut Squares,
+    parity: usize,
+}
+
+impl Task for StepAll<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, L: Logic>(self, logic: &[L; 2]) {
+        for square in self.squares.values_mut() {
+            *square = Square::from_vectors(step_square(&logic[self.parity], square.vectors::<S::Rows>()));
+        }
     }
 }
 

@@ -15,6 +15,8 @@
 //! # Ok::<(), lidka_search::Error>(())
 //! ```
 
+mod arena;
+mod counter;
 mod error;
 mod html;
 mod ranges;

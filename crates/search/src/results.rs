@@ -176,7 +176,7 @@ impl Results {
         })
     }
 
-    pub(crate) fn note_lifespan(&mut self, generations: u64, soup: Soup) {
+    fn note_lifespan(&mut self, generations: u64, soup: Soup) {
         let place =
             self.longest.partition_point(|(longer, other)| (generations, other) < (*longer, &soup));
         self.longest.insert(place, (generations, soup));

@@ -1,107 +1,109 @@
 //! One thread's work: settling soups and counting their objects.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-use lidka_analysis::ash::{Ash, Catalogue, Limits, settle};
+use lidka_analysis::ash::{Catalogue, Limits, settle};
 use lidka_engines::{Options, Stop};
-use lidka_rules::Rule;
+use lidka_kernel::{Isa, Kernel};
+use lidka_rules::{LocalRule, Rule, Transition};
 
-use crate::ranges::Ranges;
-use crate::results::{KEPT, Tally};
-use crate::{Error, Result, Results, Search, SoupId, Symmetry};
+use crate::arena::{Arena, Haul, Ships, Unfinished};
+use crate::counter::Counter;
+use crate::{Error, Result, Results, SoupId, Symmetry};
 
 /// Tighter than a census's, so that no soup holds up the search.
-const LIMITS: Limits =
-    Limits { generations: 1 << 17, spreading_generations: 1 << 13, growth: 1 << 15, first_look: 0 };
+const LIMITS: Limits = Limits { generations: 1 << 17, spreading_generations: 1 << 13, growth: 1 << 15, first_look: 0 };
 
-/// What trial soups have shown about a rule.
-#[derive(Debug)]
-pub(crate) struct Preparation;
+/// Runs a few fixed soups, to refuse a rule that explodes and to learn its common spaceships.
+pub(crate) fn try_rule(rule: &Arc<Rule>) -> Result<Ships> {
+    const TRIALS: usize = 24;
+    const MOST_UNSETTLED: usize = TRIALS / 3;
+    let (mut ships, stop) = (Ships::default(), Stop::new());
+    let mut runner = Runner::new(rule, Symmetry::C1, &stop);
+    let mut unsettled = 0;
+    for index in 0..TRIALS {
+        let failed = |cause| Error::Soup { soup: format!("trial_{index}"), cause };
+        let lifespan = runner.settle("trial_", index as u64, &ships).map_err(failed)?;
+        unsettled += usize::from(lifespan.is_none());
+        if unsettled > MOST_UNSETTLED {
+            return Err(Error::Exploding { rule: rule.to_string(), unsettled, tried: index + 1 });
+        }
+        if let Some(local) = two_state_local(rule) {
+            for object in &runner.haul.objects {
+                ships.learn(&object.form, local, &mut runner.catalogue).map_err(failed)?;
+            }
+        }
+    }
+    Ok(ships)
+}
 
-impl Preparation {
-    pub fn new(rule: &Arc<Rule>) -> Result<Self> {
-        const TRIED: usize = 8;
-        let stop = Stop::new();
-        let mut catalogue = Catalogue::new(rule, &stop);
-        let mut unsettled = 0;
-        for index in 0..TRIED {
-            let soup = SoupId {
-                rule: Arc::clone(rule),
-                symmetry: Symmetry::C1,
-                seed: format!("trial_{index}"),
-            };
-            let ash = settle_slowly(&soup, &mut catalogue, &stop)
-                .map_err(|cause| Error::Soup { soup: soup.to_string(), cause })?;
-            unsettled += usize::from(!ash.restless.is_empty());
-        }
-        if 2 * unsettled >= TRIED {
-            return Err(Error::Exploding { rule: rule.to_string(), unsettled, tried: TRIED });
-        }
-        Ok(Self)
+fn two_state_local(rule: &Rule) -> Option<&LocalRule> {
+    match rule.transition() {
+        Transition::Local(local) if local.states == 2 => Some(local),
+        _ => None,
     }
 }
 
-fn settle_slowly(
-    soup: &SoupId,
-    catalogue: &mut Catalogue,
-    stop: &Stop,
-) -> lidka_analysis::Result<Ash> {
-    settle(&soup.world(), catalogue, LIMITS, &Options { threads: 1, ..Options::default() }, stop)
-}
-
 pub(crate) struct Runner<'a> {
-    search: &'a Search,
-    stop: &'a Stop,
+    /// The present soup.
+    soup: SoupId,
+    cells: Vec<(i32, i32)>,
+    haul: Haul,
+    arena: Option<Arena>,
     catalogue: Catalogue,
-    done: Ranges,
-    tallies: HashMap<String, Tally>,
-    results: Results,
+    counter: Counter,
+    stop: &'a Stop,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(search: &'a Search, _: &Preparation, stop: &'a Stop) -> Self {
-        let catalogue = Catalogue::new(search.rule(), stop);
+    pub fn new(rule: &Arc<Rule>, symmetry: Symmetry, stop: &'a Stop) -> Self {
         Self {
-            search,
+            soup: SoupId { rule: Arc::clone(rule), symmetry, seed: String::new() },
+            cells: Vec::new(),
+            haul: Haul::default(),
+            arena: two_state_local(rule).map(|local| Arena::new(Kernel::new(local, Isa::best()))),
+            catalogue: Catalogue::new(rule, stop),
+            counter: Counter::default(),
             stop,
-            catalogue,
-            done: Ranges::default(),
-            tallies: HashMap::new(),
-            results: Results::new(search),
         }
     }
 
     /// Indices must rise from call to call. After an error, the soup has not been counted.
-    pub fn count(&mut self, index: u64) -> lidka_analysis::Result<()> {
-        let ash = settle_slowly(&self.search.soup(index), &mut self.catalogue, self.stop)?;
-        let seed = self.search.seed();
-        for apgcode in ash
-            .objects
-            .iter()
-            .map(|object| &object.form.apgcode)
-            .chain(ash.restless.iter().map(|(growth, _)| &growth.apgcode))
-        {
-            let tally = self.tallies.entry_ref(apgcode.as_str()).or_default();
-            tally.count += 1;
-            if tally.samples.len() < KEPT
-                && tally.samples.last().is_none_or(|(last, _)| *last != index)
-            {
-                tally.samples.push((index, seed.into()));
-            }
-        }
-        if ash.restless.is_empty() {
-            self.results.note_lifespan(ash.elapsed, (index, seed.into()));
-        }
-        self.done.insert(index..index + 1);
+    pub fn count(&mut self, seed: &str, index: u64, ships: &Ships) -> lidka_analysis::Result<()> {
+        let lifespan = self.settle(seed, index, ships)?;
+        let Haul { species, objects } = &mut self.haul;
+        species.extend(objects.iter().map(|object| self.counter.species(&object.form.apgcode)));
+        self.counter.add(index, species, lifespan);
         Ok(())
     }
 
-    /// Everything since the last call.
-    pub fn take_results(&mut self) -> Results {
-        let mut results = std::mem::replace(&mut self.results, Results::new(self.search));
-        results.objects = self.tallies.drain().collect();
-        results.done.insert(self.search.seed().into(), std::mem::take(&mut self.done));
-        results
+    /// Moves everything counted so far into `results`, which are empty.
+    pub fn drain_into(&mut self, results: &mut Results, seed: &str) {
+        self.counter.drain_into(results, seed);
+    }
+
+    /// Fills the haul, and returns the soup's lifespan if it settles.
+    fn settle(&mut self, seed: &str, index: u64, ships: &Ships) -> lidka_analysis::Result<Option<u64>> {
+        let Self { soup, cells, haul, arena, catalogue, counter, stop } = self;
+        if stop.requested() {
+            return Err(lidka_analysis::Error::Stopped);
+        }
+        soup.seed.clear();
+        write!(soup.seed, "{seed}{index}").expect("a string has room");
+        haul.species.clear();
+        haul.objects.clear();
+        if let Some(arena) = arena {
+            soup.symmetry.fill(&soup.seed, cells);
+            match arena.settle(cells, ships, catalogue, counter, haul) {
+                Ok(generations) => return Ok(Some(generations)),
+                Err(Unfinished::Failed(error)) => return Err(error),
+                Err(Unfinished::Outgrown) => haul.species.clear(),
+            }
+        }
+        let ash = settle(&soup.world(), catalogue, LIMITS, &Options { threads: 1, ..Options::default() }, stop)?;
+        haul.species.extend(ash.restless.iter().map(|(growth, _)| counter.species(&growth.apgcode)));
+        haul.objects = ash.objects;
+        Ok(ash.restless.is_empty().then_some(ash.elapsed))
     }
 }

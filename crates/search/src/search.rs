@@ -11,7 +11,8 @@ use lidka_engines::Stop;
 use lidka_formats::number::grouped;
 use lidka_rules::{Rule, Topology};
 
-use crate::runner::{Preparation, Runner};
+use crate::arena::Ships;
+use crate::runner::{Runner, try_rule};
 use crate::{Error, LongLived, Result, Results, SoupId, Symmetry};
 
 /// The soups that a thread claims at a time.
@@ -25,7 +26,7 @@ pub struct Search {
     rule: Arc<Rule>,
     symmetry: Symmetry,
     seed: String,
-    preparation: Arc<Preparation>,
+    ships: Arc<Ships>,
 }
 
 /// Where a search has got to.
@@ -83,8 +84,8 @@ impl Search {
             return Err(Error::RuleFile(rule.to_string()));
         }
         let rule = rule.without_history().map_or(rule, Arc::new);
-        let preparation = Arc::new(Preparation::new(&rule)?);
-        Ok(Self { rule, symmetry, seed: seed.into(), preparation })
+        let ships = Arc::new(try_rule(&rule)?);
+        Ok(Self { rule, symmetry, seed: seed.into(), ships })
     }
 
     pub fn rule(&self) -> &Arc<Rule> {
@@ -171,11 +172,15 @@ impl Search {
         sender: &SyncSender<Result<Results>>,
         stop: &Stop,
     ) -> Result<()> {
-        let mut runner = Runner::new(self, &self.preparation, stop);
-        let hand_in = |runner: &mut Runner| sender.send(Ok(runner.take_results())).is_ok();
+        let mut runner = Runner::new(&self.rule, self.symmetry, stop);
+        let hand_in = |runner: &mut Runner| {
+            let mut results = Results::new(self);
+            runner.drain_into(&mut results, &self.seed);
+            sender.send(Ok(results)).is_ok()
+        };
         let mut last_report = Instant::now();
         for index in std::iter::from_fn(claim).flatten() {
-            match runner.count(index) {
+            match runner.count(&self.seed, index, &self.ships) {
                 Ok(()) => (),
                 Err(lidka_analysis::Error::Stopped) => break,
                 Err(cause) => {
