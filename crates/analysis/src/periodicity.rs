@@ -75,11 +75,11 @@ pub(crate) fn find_return(
     let start = Start { world, span: span(Some(bounds.clone())), bounds, returns };
     let stride = (max_period.isqrt() + 1).max(ALWAYS_SINGLE_STEPS).next_power_of_two();
     let mut run = Run::new(world, options, stop)?;
-    let first = Likeness::of(&mut run)?;
+    let first = Likeness::of(&mut run, returns)?;
     let mut noted: HashMap<_, _> = HashMap::from([(first, vec![0])]);
     for generation in 1..=stride.min(max_period) {
         run.advance(1)?;
-        let likeness = Likeness::of(&mut run)?;
+        let likeness = Likeness::of(&mut run, returns)?;
         if likeness == first
             && let Some(motion) = start.motion_to(&run.pattern()?, generation)
         {
@@ -95,7 +95,7 @@ pub(crate) fn find_return(
     let mut trial = Run::new(world, options, stop)?;
     while run.elapsed() < max_period {
         run.advance(stride)?;
-        let likeness = Likeness::of(&mut run)?;
+        let likeness = Likeness::of(&mut run, returns)?;
         if start.rules_out(likeness) {
             break;
         }
@@ -114,22 +114,29 @@ pub(crate) fn find_return(
     Ok(None)
 }
 
-/// What stays the same when a pattern moves.
+/// What is the same whenever a pattern returns.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Likeness {
     population: u64,
     span: u64,
     /// Left out for large patterns, whose population says enough.
     fingerprint: u64,
+    /// Left out if it may return anywhere.
+    corner: Option<(i64, i64)>,
 }
 
 impl Likeness {
-    fn of(run: &mut Run) -> Result<Self> {
+    fn of(run: &mut Run, returns: Returns) -> Result<Self> {
         const FINGERPRINTED_POPULATION: u64 = 1 << 14;
         let population = run.population()?;
         let fingerprint =
             if population <= FINGERPRINTED_POPULATION { run.pattern()?.fingerprint() } else { 0 };
-        Ok(Self { population, span: span(run.bounds()?), fingerprint })
+        let bounds = run.bounds()?;
+        let corner = bounds
+            .as_ref()
+            .filter(|_| returns == Returns::InPlace)
+            .and_then(|bounds| bounds.top_left().to_i64());
+        Ok(Self { population, span: span(bounds), fingerprint, corner })
     }
 }
 

@@ -26,7 +26,8 @@ impl Shape {
         Self(cells)
     }
 
-    pub(crate) fn of(pattern: &Pattern, anchor: &BigPoint) -> Result<Self> {
+    /// The cells of `pattern`, counted from `anchor`.
+    pub fn of(pattern: &Pattern, anchor: &BigPoint) -> Result<Self> {
         Ok(Self::new(pattern.cells(anchor)?.collect()))
     }
 

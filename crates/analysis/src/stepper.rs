@@ -61,7 +61,9 @@ impl Stepper {
             return Err(Error::Stopped);
         }
         let run = match &mut self.method {
-            Method::Kernel(kernel, squares) => return Ok(step_in_squares(kernel, squares, shape, generation)),
+            Method::Kernel(kernel, squares) => {
+                return Ok(step_in_squares(kernel, squares, shape, generation));
+            }
             Method::Engine(run) => run,
         };
         let pattern = shape.to_pattern(&BigPoint::ZERO);
@@ -71,14 +73,23 @@ impl Stepper {
                 run.restart(&world, 0)?;
                 run
             }
-            None => run.insert(Run::new(&world, &Options { threads: 1, ..Options::default() }, &self.stop)?),
+            None => run.insert(Run::new(
+                &world,
+                &Options { threads: 1, ..Options::default() },
+                &self.stop,
+            )?),
         };
         run.advance(1)?;
         Shape::of(&run.pattern()?, &BigPoint::ZERO)
     }
 }
 
-fn step_in_squares(kernel: &Kernel, squares: &mut Squares, shape: &Shape, generation: u64) -> Shape {
+fn step_in_squares(
+    kernel: &Kernel,
+    squares: &mut Squares,
+    shape: &Shape,
+    generation: u64,
+) -> Shape {
     let Some(area) = shape.bounds() else { return Shape::default() };
     // With room to grow on every side, a small shape needs only the first square.
     let (left, top) = (area.left - 2, area.top - 2);
@@ -87,7 +98,8 @@ fn step_in_squares(kernel: &Kernel, squares: &mut Squares, shape: &Shape, genera
         let (x, y) = (cell.x - left, cell.y - top);
         for row in holders(y) {
             for column in holders(x) {
-                *squares.entry((column, row)).or_default().row_mut(y - INNER * row) |= 1 << (x - INNER * column);
+                *squares.entry((column, row)).or_default().row_mut(y - INNER * row) |=
+                    1 << (x - INNER * column);
             }
         }
     }
@@ -98,7 +110,11 @@ fn step_in_squares(kernel: &Kernel, squares: &mut Squares, shape: &Shape, genera
             let mut bits = square.row(y) & ((1 << INNER) - 1) << 1;
             while bits != 0 {
                 let x = i64::from(bits.trailing_zeros());
-                cells.push(Cell { x: left + INNER * column + x, y: top + INNER * row + y, state: 1 });
+                cells.push(Cell {
+                    x: left + INNER * column + x,
+                    y: top + INNER * row + y,
+                    state: 1,
+                });
                 bits &= bits - 1;
             }
         }
@@ -119,7 +135,8 @@ impl Task for StepAll<'_> {
     #[inline(always)]
     fn run<S: Simd, L: Logic>(self, logic: &[L; 2]) {
         for square in self.squares.values_mut() {
-            *square = Square::from_vectors(step_square(&logic[self.parity], square.vectors::<S::Rows>()));
+            *square =
+                Square::from_vectors(step_square(&logic[self.parity], square.vectors::<S::Rows>()));
         }
     }
 }

@@ -43,7 +43,10 @@ impl Counter {
             }
         }
         if let Some(generations) = lifespan {
-            self.longest.insert(self.longest.partition_point(|&(longer, _)| longer >= generations), (generations, index));
+            self.longest.insert(
+                self.longest.partition_point(|&(longer, _)| longer >= generations),
+                (generations, index),
+            );
             self.longest.truncate(KEPT);
         }
         self.done.insert(index..index + 1);
@@ -55,10 +58,14 @@ impl Counter {
         for (apgcode, species) in &self.species {
             let Count { count, samples } = std::mem::take(&mut self.counts[species.0]);
             if count > 0 {
-                results.objects.insert(apgcode.clone(), Tally { count, samples: samples.into_iter().map(soup).collect() });
+                results.objects.insert(
+                    apgcode.clone(),
+                    Tally { count, samples: samples.into_iter().map(soup).collect() },
+                );
             }
         }
-        results.longest = self.longest.drain(..).map(|(generations, index)| (generations, soup(index))).collect();
+        results.longest =
+            self.longest.drain(..).map(|(generations, index)| (generations, soup(index))).collect();
         results.done.insert(seed.into(), std::mem::take(&mut self.done));
     }
 }

@@ -36,6 +36,8 @@ pub enum Error {
     BadCheckpoint { path: PathBuf, cause: serde_json::Error },
     #[error("could not start a thread: {0}")]
     Thread(io::Error),
+    #[error("trial soups could not be run in {rule}: {cause}")]
+    Trial { rule: String, cause: lidka_analysis::Error },
     #[error("soup {soup}: {cause}")]
     Soup { soup: String, cause: lidka_analysis::Error },
 }

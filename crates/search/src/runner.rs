@@ -3,17 +3,22 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use lidka_analysis::ash::{Catalogue, Limits, settle};
+use lidka_analysis::ash::{Catalogue, Limits, Shape, settle};
 use lidka_engines::{Options, Stop};
-use lidka_kernel::{Isa, Kernel};
-use lidka_rules::{LocalRule, Rule, Transition};
+use lidka_formats::apgcode::decode;
+use lidka_pattern::BigPoint;
+use lidka_rules::Rule;
 
 use crate::arena::{Arena, Haul, Ships, Unfinished};
 use crate::counter::Counter;
 use crate::{Error, Result, Results, SoupId, Symmetry};
 
 /// Tighter than a census's, so that no soup holds up the search.
-const LIMITS: Limits = Limits { generations: 1 << 17, spreading_generations: 1 << 13, growth: 1 << 15, first_look: 0 };
+const LIMITS: Limits =
+    Limits { generations: 1 << 17, spreading_generations: 1 << 13, growth: 1 << 15, first_look: 0 };
+
+/// Life's four commonest, which fly in many other rules too.
+const USUAL_SHIPS: [&str; 4] = ["xq4_153", "xq4_6frc", "xq4_27dee6", "xq4_27deee6"];
 
 /// Runs a few fixed soups, to refuse a rule that explodes and to learn its common spaceships.
 pub(crate) fn try_rule(rule: &Arc<Rule>) -> Result<Ships> {
@@ -21,28 +26,23 @@ pub(crate) fn try_rule(rule: &Arc<Rule>) -> Result<Ships> {
     const MOST_UNSETTLED: usize = TRIALS / 3;
     let (mut ships, stop) = (Ships::default(), Stop::new());
     let mut runner = Runner::new(rule, Symmetry::C1, &stop);
+    let failed = |cause| Error::Trial { rule: rule.to_string(), cause };
+    let mut usual = Vec::new();
+    for pattern in USUAL_SHIPS.iter().filter_map(|apgcode| decode(apgcode).ok()) {
+        let shape = Shape::of(&pattern, &BigPoint::ZERO).map_err(failed)?;
+        runner.catalogue.resolve(&shape, 4, &mut usual).map_err(failed)?;
+    }
+    ships.learn(&usual, rule, &mut runner.catalogue).map_err(failed)?;
     let mut unsettled = 0;
     for index in 0..TRIALS {
-        let failed = |cause| Error::Soup { soup: format!("trial_{index}"), cause };
         let lifespan = runner.settle("trial_", index as u64, &ships).map_err(failed)?;
         unsettled += usize::from(lifespan.is_none());
         if unsettled > MOST_UNSETTLED {
             return Err(Error::Exploding { rule: rule.to_string(), unsettled, tried: index + 1 });
         }
-        if let Some(local) = two_state_local(rule) {
-            for object in &runner.haul.objects {
-                ships.learn(&object.form, local, &mut runner.catalogue).map_err(failed)?;
-            }
-        }
+        ships.learn(&runner.haul.objects, rule, &mut runner.catalogue).map_err(failed)?;
     }
     Ok(ships)
-}
-
-fn two_state_local(rule: &Rule) -> Option<&LocalRule> {
-    match rule.transition() {
-        Transition::Local(local) if local.states == 2 => Some(local),
-        _ => None,
-    }
 }
 
 pub(crate) struct Runner<'a> {
@@ -62,7 +62,7 @@ impl<'a> Runner<'a> {
             soup: SoupId { rule: Arc::clone(rule), symmetry, seed: String::new() },
             cells: Vec::new(),
             haul: Haul::default(),
-            arena: two_state_local(rule).map(|local| Arena::new(Kernel::new(local, Isa::best()))),
+            arena: Arena::new(rule),
             catalogue: Catalogue::new(rule, stop),
             counter: Counter::default(),
             stop,
@@ -84,7 +84,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Fills the haul, and returns the soup's lifespan if it settles.
-    fn settle(&mut self, seed: &str, index: u64, ships: &Ships) -> lidka_analysis::Result<Option<u64>> {
+    fn settle(
+        &mut self,
+        seed: &str,
+        index: u64,
+        ships: &Ships,
+    ) -> lidka_analysis::Result<Option<u64>> {
         let Self { soup, cells, haul, arena, catalogue, counter, stop } = self;
         if stop.requested() {
             return Err(lidka_analysis::Error::Stopped);
@@ -101,8 +106,15 @@ impl<'a> Runner<'a> {
                 Err(Unfinished::Outgrown) => haul.species.clear(),
             }
         }
-        let ash = settle(&soup.world(), catalogue, LIMITS, &Options { threads: 1, ..Options::default() }, stop)?;
-        haul.species.extend(ash.restless.iter().map(|(growth, _)| counter.species(&growth.apgcode)));
+        let ash = settle(
+            &soup.world(),
+            catalogue,
+            LIMITS,
+            &Options { threads: 1, ..Options::default() },
+            stop,
+        )?;
+        haul.species
+            .extend(ash.restless.iter().map(|(growth, _)| counter.species(&growth.apgcode)));
         haul.objects = ash.objects;
         Ok(ash.restless.is_empty().then_some(ash.elapsed))
     }

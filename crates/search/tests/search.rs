@@ -31,8 +31,10 @@ fn a_soup_is_the_bits_of_its_seeds_hash() {
 fn soups_have_their_symmetry_and_no_more() {
     for symmetry in Symmetry::ALL {
         let cells = soup(symmetry, "abc");
-        let keeps = |turn: &Transform| cells.transformed(*turn).fingerprint() == cells.fingerprint();
-        let order = symmetry.name().strip_prefix(['C', 'D']).map_or(1, |rest| rest[..1].parse().unwrap());
+        let keeps =
+            |turn: &Transform| cells.transformed(*turn).fingerprint() == cells.fingerprint();
+        let order =
+            symmetry.name().strip_prefix(['C', 'D']).map_or(1, |rest| rest[..1].parse().unwrap());
         // A single row is its own mirror image.
         let order = if symmetry == Symmetry::Strip1x256 { 2 } else { order };
         assert_eq!(Transform::ALL.iter().filter(|turn| keeps(turn)).count(), order, "{symmetry}");
@@ -45,7 +47,12 @@ fn soup_ids_read_back() {
         ("B3/S23", Symmetry::C1, "test_12", "test_12"),
         ("B3/S23", Symmetry::C1, "abc1", "hashsoup/C1/abc1/b3s23"),
         ("B3/S23", Symmetry::C1, "xs4_33", "hashsoup/C1/xs4_33/b3s23"),
-        ("B3/S2-i34q", Symmetry::D2_Plus1, "a/b <c>%1", "hashsoup/D2_+1/a%2Fb%20%3Cc%3E%251/b3s2-i34q"),
+        (
+            "B3/S2-i34q",
+            Symmetry::D2_Plus1,
+            "a/b <c>%1",
+            "hashsoup/D2_+1/a%2Fb%20%3Cc%3E%251/b3s2-i34q",
+        ),
         ("B2/S34H", Symmetry::C1, "k_1", "hashsoup/C1/k_1/b2s34h"),
         ("23/3/3", Symmetry::D8_4, "k_1", "hashsoup/D8_4/k_1/23/3/3"),
     ] {
@@ -54,7 +61,10 @@ fn soup_ids_read_back() {
         assert!(SoupId::is_meant_by(text));
         assert_eq!(text.parse::<SoupId>().unwrap(), id);
     }
-    assert_eq!("https://catagolue.hatsya.com/hashsoup/C1/test_12/b3s23".parse::<SoupId>().unwrap().seed, "test_12");
+    assert_eq!(
+        "https://catagolue.hatsya.com/hashsoup/C1/test_12/b3s23".parse::<SoupId>().unwrap().seed,
+        "test_12"
+    );
     for bad in ["hashsoup/", "hashsoup/C1", "hashsoup/C3/a1/b3s23", "hashsoup/C1/a1/b9", "pulsar"] {
         assert!(bad.parse::<SoupId>().is_err(), "{bad}");
     }
@@ -78,8 +88,14 @@ fn a_search_agrees_with_a_census_of_each_soup() {
         let search = search(rule, symmetry, "agree_");
         for index in 0..soups {
             let entries = census(&search.soup(index).world(), &Stop::new()).unwrap().entries;
-            let expected: BTreeMap<_, _> = entries.iter().map(|entry| (&*entry.apgcode, entry.places.len() as u64)).collect();
-            assert_eq!(run(&search, index..index + 1).census().collect::<BTreeMap<_, _>>(), expected, "{}", search.soup(index));
+            let expected: BTreeMap<_, _> =
+                entries.iter().map(|entry| (&*entry.apgcode, entry.places.len() as u64)).collect();
+            assert_eq!(
+                run(&search, index..index + 1).census().collect::<BTreeMap<_, _>>(),
+                expected,
+                "{}",
+                search.soup(index)
+            );
         }
     }
 }
@@ -102,7 +118,10 @@ fn merging_refuses_overlaps_and_other_searches() {
     let life = search("B3/S23", Symmetry::C1, "a_");
     let mut results = run(&life, 0..10);
     let before = results.clone();
-    assert_eq!(results.merge(&run(&life, 8..12)).unwrap_err().to_string(), "soups 8 to 9 of seed \"a_\" would be counted twice");
+    assert_eq!(
+        results.merge(&run(&life, 8..12)).unwrap_err().to_string(),
+        "soups 8 to 9 of seed \"a_\" would be counted twice"
+    );
     let symmetric = run(&search("B3/S23", Symmetry::C2_1, "a_"), 20..21);
     assert!(matches!(results.merge(&symmetric), Err(Error::Mismatch { .. })));
     assert_eq!(results, before);
@@ -139,8 +158,14 @@ fn switch_engines_are_reported_as_linear_growth() {
     let search = search("B3/S23", Symmetry::C1, "test_");
     for index in [177_628, 318_075] {
         let (mut results, mut finds) = (Results::new(&search), Vec::new());
-        search.resume(&mut results, index..index + 1, 1, &Stop::new(), |progress| finds.extend_from_slice(progress.finds)).unwrap();
-        let [Find::Rare { apgcode, name: Some(name), soup }] = &finds[..] else { panic!("{finds:?}") };
+        search
+            .resume(&mut results, index..index + 1, 1, &Stop::new(), |progress| {
+                finds.extend_from_slice(progress.finds)
+            })
+            .unwrap();
+        let [Find::Rare { apgcode, name: Some(name), soup }] = &finds[..] else {
+            panic!("{finds:?}")
+        };
         assert!(apgcode.starts_with("yl144_") || apgcode.starts_with("yl384_"), "{apgcode}");
         assert!(name.ends_with("switch engine"));
         assert_eq!(*soup, search.soup(index));
@@ -149,7 +174,9 @@ fn switch_engines_are_reported_as_linear_growth() {
 
 #[test]
 fn unsuitable_rules_are_refused_with_the_reason() {
-    for (rule, reason) in [("B2/S", "exploding"), ("B34/S34", "exploding"), ("B3/S23:T64,64", "open plane")] {
+    for (rule, reason) in
+        [("B2/S", "exploding"), ("B34/S34", "exploding"), ("B3/S23:T64,64", "open plane")]
+    {
         let error = Search::new(rule.parse::<Rule>().unwrap(), Symmetry::C1, "a").unwrap_err();
         assert!(error.to_string().contains(reason), "{error}");
     }

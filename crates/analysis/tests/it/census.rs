@@ -11,19 +11,28 @@ fn take(world: &World) -> Census {
 
 /// Such as `2 block, 1 xs7_3lo`.
 fn listing(census: &Census) -> String {
-    let line = |entry: &lidka_analysis::Entry| format!("{} {}", entry.places.len(), entry.name.as_ref().unwrap_or(&entry.apgcode));
+    let line = |entry: &lidka_analysis::Entry| {
+        format!("{} {}", entry.places.len(), entry.name.as_ref().unwrap_or(&entry.apgcode))
+    };
     census.entries.iter().map(line).collect::<Vec<_>>().join(", ")
 }
 
 #[track_caller]
 fn check(world: &World, generation: u64, expected: &str) {
     let census = take(world);
-    assert_eq!((census.settled, &census.world.generation, &*listing(&census)), (true, &generation.into(), expected));
+    assert_eq!(
+        (census.settled, &census.world.generation, &*listing(&census)),
+        (true, &generation.into(), expected)
+    );
 }
 
 #[test]
 fn the_r_pentomino_leaves_25_objects() {
-    check(&world("b2o$2o$bo!"), 1103, "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
+    check(
+        &world("b2o$2o$bo!"),
+        1103,
+        "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf",
+    );
     check(&world("diehard"), 130, "");
 }
 
@@ -32,7 +41,10 @@ fn generations_count_from_the_worlds_own() {
     let start = world("r-pentomino");
     assert_eq!(take(&advance(&start, 501u32).unwrap()).world.generation, 1103u32.into());
     let far = take(&advance(&start, 1_000_000_000_001u64).unwrap());
-    assert_eq!((&far.world.generation, listing(&far)), (&1_000_000_000_001u64.into(), listing(&take(&start))));
+    assert_eq!(
+        (&far.world.generation, listing(&far)),
+        (&1_000_000_000_001u64.into(), listing(&take(&start)))
+    );
 }
 
 #[test]
@@ -70,7 +82,9 @@ fn bounded_grids_settle_too() {
 }
 
 fn calm_rule() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(&["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B026/S1", "23/3/3", "R2,C2,S6-9,B7-8"][..])
+    prop::sample::select(
+        &["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B026/S1", "23/3/3", "R2,C2,S6-9,B7-8"][..],
+    )
 }
 
 proptest! {

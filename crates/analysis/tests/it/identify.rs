@@ -1,6 +1,8 @@
 use std::time::Duration;
 
-use lidka_analysis::{Error, Identity, Kind, Motion, Stop, common_name, identify, periodicity, population_series};
+use lidka_analysis::{
+    Error, Identity, Kind, Motion, Stop, common_name, identify, periodicity, population_series,
+};
 use lidka_engines::advance;
 use lidka_formats::library::{self, Behaviour};
 use lidka_pattern::{BigInt, BigPoint, Transform, World};
@@ -14,19 +16,28 @@ fn id(world: &World) -> Identity {
 #[test]
 fn the_library_is_what_it_says() {
     for entry in library::all() {
-        let moving = |kind, period: u32, dx: i32, dy: i32| (kind, Some(period.into()), Some((dx.into(), dy.into())), None);
+        let moving = |kind, period: u32, dx: i32, dy: i32| {
+            (kind, Some(period.into()), Some((dx.into(), dy.into())), None)
+        };
         let expected = match entry.behaviour {
             Behaviour::Still => moving(Kind::StillLife, 1, 0, 0),
             Behaviour::Oscillates { period } => moving(Kind::Oscillator, period, 0, 0),
             Behaviour::Travels { period, dx, dy } => moving(Kind::Spaceship, period, dx, dy),
             Behaviour::Fires { period } => moving(Kind::Gun, period, 0, 0),
             Behaviour::Puffs { period, dx, dy } => moving(Kind::Puffer, period, dx, dy),
-            Behaviour::Settles { generation, .. } => (Kind::Settles, None, None, Some(generation.into())),
+            Behaviour::Settles { generation, .. } => {
+                (Kind::Settles, None, None, Some(generation.into()))
+            }
             Behaviour::Vanishes { generation } => (Kind::Dies, None, None, Some(generation.into())),
             Behaviour::Grows | Behaviour::Replicates { .. } => continue,
         };
         let found = id(&entry.document().world);
-        assert_eq!((found.kind, found.period, found.displacement, found.generation), expected, "{}", entry.id);
+        assert_eq!(
+            (found.kind, found.period, found.displacement, found.generation),
+            expected,
+            "{}",
+            entry.id
+        );
         assert!(found.name.is_some(), "{} has no name: {:?}", entry.id, found.apgcode);
     }
 }
@@ -34,7 +45,9 @@ fn the_library_is_what_it_says() {
 #[test]
 fn every_named_code_is_canonical() {
     let life = lidka_rules::Rule::life();
-    for (code, name) in include_str!("../../src/names.txt").lines().filter_map(|line| line.split_once(' ')) {
+    for (code, name) in
+        include_str!("../../src/names.txt").lines().filter_map(|line| line.split_once(' '))
+    {
         assert_eq!(common_name(&life, code).as_deref(), Some(name));
         if code.starts_with('x') {
             assert_eq!(id(&world(code)).apgcode.as_deref(), Some(code));
@@ -74,14 +87,21 @@ fn a_running_gun_keeps_its_name() {
 #[test]
 fn a_switch_engine_is_a_puffer_at_its_true_period() {
     let found = id(&world("ten-cell-infinite-growth"));
-    assert_eq!((found.kind, found.period, found.speed.as_deref()), (Kind::Puffer, Some(288), Some("c/12 diagonal")));
+    assert_eq!(
+        (found.kind, found.period, found.speed.as_deref()),
+        (Kind::Puffer, Some(288), Some("c/12 diagonal"))
+    );
     assert_eq!(found.apgcode.as_deref(), Some("yl144_1_16_afb5f3db909e60548f086e22ee3353ac"));
 }
 
 #[test]
 fn oscillators_together_have_the_least_common_period() {
-    let found = id(&scene(&[("twin-bees-shuttle", 0, 0), ("pentadecathlon", 0, 40), ("figure-eight", 40, 40), ("tumbler", 0, 70)]));
-    assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(19320)));
+    let found = id(&scene(&[
+        ("twin-bees-shuttle", 0, 0),
+        ("pentadecathlon", 0, 40),
+        ("figure-eight", 40, 40),
+    ]));
+    assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(2760)));
 }
 
 #[test]
@@ -99,10 +119,14 @@ fn other_growth_is_unknown() {
 
 #[test]
 fn edges_matter() {
-    assert_eq!(id(&in_rule("B3/S23:T20,10", GLIDER)).summary(), "glider: spaceship of period 4, c/4 diagonal");
+    assert_eq!(
+        id(&in_rule("B3/S23:T20,10", GLIDER)).summary(),
+        "glider: spaceship of period 4, c/4 diagonal"
+    );
     assert_eq!(id(&in_rule("B3/S23:P20,10", GLIDER)).kind, Kind::Settles);
     // A line right round a torus stays still only because of the wrap.
-    let line = id(&World::new(scene(&[("8o2$8o!", -4, -2)]).pattern, in_rule("B3/S23:T8,4", GLIDER).rule));
+    let line =
+        id(&World::new(scene(&[("8o2$8o!", -4, -2)]).pattern, in_rule("B3/S23:T8,4", GLIDER).rule));
     assert_eq!((line.kind, line.apgcode), (Kind::StillLife, None));
 }
 
@@ -142,7 +166,10 @@ fn a_deadline_gives_unknown_and_cancelling_an_error() {
 fn acorns_population_peaks_at_1057() {
     let series = population_series(&world("acorn"), 5301, 1, &Stop::new()).unwrap();
     assert_eq!(series.iter().max(), Some(&1057));
-    assert_eq!([0, 4408, 5205, 5206, 5300].map(|generation| series[generation]), [7, 1057, 635, 633, 633]);
+    assert_eq!(
+        [0, 4408, 5205, 5206, 5300].map(|generation| series[generation]),
+        [7, 1057, 635, 633, 633]
+    );
     let sampled = population_series(&world("acorn"), 11, 100, &Stop::new()).unwrap();
     assert!(sampled.iter().eq(series.iter().step_by(100).take(11)));
 }

@@ -11,7 +11,8 @@ use lidka_pattern::{BigPoint, Combine, World};
 /// A built-in name, an apgcode or the text of a pattern file.
 fn world(text: &str) -> World {
     let loader = Loader::default();
-    let document = if text.contains('!') { loader.read(text.as_bytes()) } else { loader.resolve_name(text) };
+    let document =
+        if text.contains('!') { loader.read(text.as_bytes()) } else { loader.resolve_name(text) };
     document.unwrap().world
 }
 

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use crate::{scene, world};
 
 fn cells(side: i64, count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Cell>> {
-    let cell = (-side..side, -side..side, prop::sample::select(&[1, 1, 1, 2][..])).prop_map(|(x, y, state)| Cell { x, y, state });
+    let cell = (-side..side, -side..side, prop::sample::select(&[1, 1, 1, 2][..]))
+        .prop_map(|(x, y, state)| Cell { x, y, state });
     prop::collection::vec(cell, count)
 }
 
@@ -34,7 +35,9 @@ proptest! {
 #[test]
 fn a_margin_keeps_out_parts_of_larger_things() {
     let board = scene(&[("block", 0, 0), ("2o$2o$2o!", 10, 0), ("2ob2o$2ob2o!", 20, 0)]).pattern;
-    let count = |margin| find(&board, &Needle::isolated(world("block").pattern, margin)).unwrap().population();
+    let count = |margin| {
+        find(&board, &Needle::isolated(world("block").pattern, margin)).unwrap().population()
+    };
     assert_eq!([0, 1, 2].map(count), [5u32, 3, 1].map(Into::into));
     assert_eq!(find(&board, &Needle::isolated(Pattern::empty(), 1)), Err(Error::EmptyNeedle));
 }
@@ -43,7 +46,14 @@ fn a_margin_keeps_out_parts_of_larger_things() {
 fn replacing_turns_the_replacement_with_the_match() {
     let board = scene(&[("3o!", 0, 0), ("o$o$o!", 10, 0), ("block", 20, 0)]).pattern;
     let (needle, longer) = (Needle::isolated(world("3o!").pattern, 1), world("4o!").pattern);
-    let replaced = |orientations: &[Transform]| replace(&board, &needle, &longer, orientations).unwrap();
-    assert_eq!(replaced(&[Transform::Identity]), scene(&[("4o!", 0, 0), ("o$o$o!", 10, 0), ("block", 20, 0)]).pattern);
-    assert_eq!(replaced(&Transform::ALL), scene(&[("4o!", 0, 0), ("o$o$o$o!", 10, 0), ("block", 20, 0)]).pattern);
+    let replaced =
+        |orientations: &[Transform]| replace(&board, &needle, &longer, orientations).unwrap();
+    assert_eq!(
+        replaced(&[Transform::Identity]),
+        scene(&[("4o!", 0, 0), ("o$o$o!", 10, 0), ("block", 20, 0)]).pattern
+    );
+    assert_eq!(
+        replaced(&Transform::ALL),
+        scene(&[("4o!", 0, 0), ("o$o$o$o!", 10, 0), ("block", 20, 0)]).pattern
+    );
 }

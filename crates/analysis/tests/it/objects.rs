@@ -11,7 +11,12 @@ fn click(world: &World, x: i64, y: i64) -> Option<String> {
 
 #[test]
 fn a_click_picks_one_object_among_others() {
-    let board = scene(&[("2bo4bo$2ob4ob2o$2bo4bo!", 0, 0), ("bo2bo$o$o3bo$4o!", 40, 0), ("2ob2o$2ob2o!", 0, 30), ("r-pentomino", 300, 0)]);
+    let board = scene(&[
+        ("2bo4bo$2ob4ob2o$2bo4bo!", 0, 0),
+        ("bo2bo$o$o3bo$4o!", 40, 0),
+        ("2ob2o$2ob2o!", 0, 30),
+        ("r-pentomino", 300, 0),
+    ]);
     assert_eq!(click(&board, 0, 1).unwrap(), "pentadecathlon");
     assert_eq!(click(&board, 42, 2).unwrap(), "lightweight spaceship");
     assert_eq!(click(&board, 4, 30).unwrap(), "block");
@@ -34,8 +39,14 @@ fn a_block_that_is_about_to_be_hit_is_still_a_block() {
 
 #[test]
 fn components_need_not_have_settled() {
-    let board = scene(&[("r-pentomino", 0, 0), ("2ob2o$2ob2o!", 15, 0), ("pentadecathlon", 500, 0), (GLIDER, -15, -15)]);
-    let mut populations: Vec<_> = components(&board, &Stop::new()).unwrap().iter().map(|part| part.population()).collect();
+    let board = scene(&[
+        ("r-pentomino", 0, 0),
+        ("2ob2o$2ob2o!", 15, 0),
+        ("pentadecathlon", 500, 0),
+        (GLIDER, -15, -15),
+    ]);
+    let mut populations: Vec<_> =
+        components(&board, &Stop::new()).unwrap().iter().map(|part| part.population()).collect();
     populations.sort();
     assert_eq!(populations, [4u32, 4, 5, 5, 12].map(Into::into));
 }

@@ -50,7 +50,8 @@ struct Report<'a> {
 
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let world = context.load(&args.pattern)?.world;
-    let census = census_with(&world, &context.engine_options(), &interrupt::stop()).map_err(explained)?;
+    let census =
+        census_with(&world, &context.engine_options(), &interrupt::stop()).map_err(explained)?;
     if context.json { print_json(&census, args.places) } else { print_table(&census, args.places) }
 }
 
@@ -63,25 +64,43 @@ fn print_json(Census { settled, world, entries }: &Census, with_places: bool) ->
         population: Exact(world.pattern.population()),
         bbox: world.pattern.bounds().map(Area::from),
         census: entries.iter().map(|entry| (&*entry.apgcode, entry.places.len())).collect(),
-        names: entries.iter().filter_map(|entry| Some((&*entry.apgcode, entry.name.as_deref()?))).collect(),
-        places: with_places.then(|| entries.iter().map(|entry| (&*entry.apgcode, areas(entry))).collect()),
+        names: entries
+            .iter()
+            .filter_map(|entry| Some((&*entry.apgcode, entry.name.as_deref()?)))
+            .collect(),
+        places: with_places
+            .then(|| entries.iter().map(|entry| (&*entry.apgcode, areas(entry))).collect()),
     })
 }
 
 fn print_table(Census { settled, world, entries }: &Census, with_places: bool) -> Result<()> {
-    let (generation, population) = (grouped(&world.generation), grouped(&world.pattern.population()));
-    let size = world.pattern.bounds().map(|area| format!("in a box {} x {}", grouped(&area.width), grouped(&area.height)));
+    let (generation, population) =
+        (grouped(&world.generation), grouped(&world.pattern.population()));
+    let size = world
+        .pattern
+        .bounds()
+        .map(|area| format!("in a box {} x {}", grouped(&area.width), grouped(&area.height)));
     output::line(match (settled, size) {
         (_, None) => format!("Dies at generation {generation}."),
-        (true, Some(size)) => format!("Settles at generation {generation}, with {population} cells {size}.\n"),
-        (false, Some(size)) => format!("Has not settled by generation {generation}, with {population} cells {size}.\n"),
+        (true, Some(size)) => {
+            format!("Settles at generation {generation}, with {population} cells {size}.\n")
+        }
+        (false, Some(size)) => {
+            format!("Has not settled by generation {generation}, with {population} cells {size}.\n")
+        }
     })?;
     let count_width = entries.first().map_or(0, |entry| grouped(&entry.places.len()).len());
-    let name_width = entries.iter().filter_map(|entry| Some(entry.name.as_ref()?.len())).max().unwrap_or(0);
+    let name_width =
+        entries.iter().filter_map(|entry| Some(entry.name.as_ref()?.len())).max().unwrap_or(0);
     for Entry { apgcode, name, places, .. } in entries {
         let (count, name) = (grouped(&places.len()), name.as_deref().unwrap_or_default());
         let mut text = format!("{count:>count_width$}  {name:name_width$}  {apgcode}");
-        text.extend(places.iter().filter(|_| with_places).map(|place| format!(" ({}, {})", place.x, place.y)));
+        text.extend(
+            places
+                .iter()
+                .filter(|_| with_places)
+                .map(|place| format!(" ({}, {})", place.x, place.y)),
+        );
         output::line(text)?;
     }
     Ok(())

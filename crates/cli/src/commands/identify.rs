@@ -100,6 +100,7 @@ fn print_summary(identity: &Identity) -> Result<()> {
         ("Heat", identity.heat.map(|heat| format!("{}", (heat * 100.0).round() / 100.0))),
         ("apgcode", identity.apgcode.clone()),
     ];
-    let known: Vec<_> = facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
+    let known: Vec<_> =
+        facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
     output::facts(&known)
 }

@@ -31,7 +31,12 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Soup i is Catagolue's soup for this text followed by i
-    #[arg(long, value_name = "TEXT", required_unless_present = "merge", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        required_unless_present = "merge",
+        allow_hyphen_values = true
+    )]
     seed: Option<String>,
 
     /// How many soups: 1000, 1,000, 1e9 or 2^40
@@ -80,15 +85,23 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     }
     let (results, finished) = match (&args.seed, args.soups) {
         (Some(seed), Some(count)) => {
-            let Some(end) = args.start.checked_add(count) else { usage_error("soup indices must stay below 2^64") };
-            search(&Search::new(context.rule()?, args.symmetry, seed)?, args.start..end, args, context)?
+            let Some(end) = args.start.checked_add(count) else {
+                usage_error("soup indices must stay below 2^64")
+            };
+            search(
+                &Search::new(context.rule()?, args.symmetry, seed)?,
+                args.start..end,
+                args,
+                context,
+            )?
         }
         _ => (merge(args)?, true),
     };
 
     // A report that cannot be written, or a closed pipe, must not cost the other outputs.
     let write = |(path, writer): (&PathBuf, Writer)| {
-        lidka_formats::write_atomically(path, writer(&results).as_bytes()).with_context(|| path.display().to_string())
+        lidka_formats::write_atomically(path, writer(&results).as_bytes())
+            .with_context(|| path.display().to_string())
     };
     let written: Vec<_> = args.output.iter().zip(writers).map(write).collect();
     let printed = match (context.json, args.csv) {
@@ -113,38 +126,58 @@ fn writer_for(path: &Path) -> Result<Writer> {
 }
 
 /// The results, and whether they include all of `soups`.
-fn search(search: &Search, soups: Range<u64>, args: &Args, context: &Context) -> Result<(Results, bool)> {
+fn search(
+    search: &Search,
+    soups: Range<u64>,
+    args: &Args,
+    context: &Context,
+) -> Result<(Results, bool)> {
     let mut results = Results::new(search);
     if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
         results = Results::load(path)?;
-        results.check_matches(search.rule(), search.symmetry()).with_context(|| path.display().to_string())?;
-        output::note(format_args!("going on from the {} soups in {}", grouped(&results.soups()), path.display()));
+        results
+            .check_matches(search.rule(), search.symmetry())
+            .with_context(|| path.display().to_string())?;
+        output::note(format_args!(
+            "going on from the {} soups in {}",
+            grouped(&results.soups()),
+            path.display()
+        ));
     }
-    let save = |results: &Results| args.checkpoint.as_deref().map_or(Ok(()), |path| results.save(path));
+    let save =
+        |results: &Results| args.checkpoint.as_deref().map_or(Ok(()), |path| results.save(path));
     save(&results)?;
 
     let remaining = |results: &Results| {
-        results.missing(search.seed(), soups.clone()).iter().map(|range| range.end - range.start).sum::<u64>()
+        results
+            .missing(search.seed(), soups.clone())
+            .iter()
+            .map(|range| range.end - range.start)
+            .sum::<u64>()
     };
     let (total, at_start) = (soups.end - soups.start, remaining(&results));
     let (bar, started) = (Progress::start(), Instant::now());
     let mut next_save = started + CHECKPOINT_INTERVAL;
     let threads = context.engine_options().threads;
-    let outcome = search.resume(&mut results, soups.clone(), threads, &interrupt::stop(), |progress| {
-        for find in progress.finds {
-            bar.suspend(|| output::note(find));
-        }
-        let (now, left) = (Instant::now(), remaining(progress.results));
-        let rate = (at_start - left) as f64 / (now - started).as_secs_f64();
-        let message = format!("{} soups, {} a second", grouped(&(total - left)), grouped(&(rate as u64)));
-        bar.update((total - left) as f64 / total as f64, message);
-        if now >= next_save {
-            if let Err(error) = save(progress.results) {
-                bar.suspend(|| output::note(format_args!("warning: no checkpoint was written: {error}")));
+    let outcome =
+        search.resume(&mut results, soups.clone(), threads, &interrupt::stop(), |progress| {
+            for find in progress.finds {
+                bar.suspend(|| output::note(find));
             }
-            next_save = Instant::now() + CHECKPOINT_INTERVAL.max(50 * now.elapsed());
-        }
-    });
+            let (now, left) = (Instant::now(), remaining(progress.results));
+            let rate = (at_start - left) as f64 / (now - started).as_secs_f64();
+            let message =
+                format!("{} soups, {} a second", grouped(&(total - left)), grouped(&(rate as u64)));
+            bar.update((total - left) as f64 / total as f64, message);
+            if now >= next_save {
+                if let Err(error) = save(progress.results) {
+                    bar.suspend(|| {
+                        output::note(format_args!("warning: no checkpoint was written: {error}"))
+                    });
+                }
+                next_save = Instant::now() + CHECKPOINT_INTERVAL.max(50 * now.elapsed());
+            }
+        });
     save(&results)?;
     outcome?;
     let finished = remaining(&results) == 0;
@@ -153,7 +186,8 @@ fn search(search: &Search, soups: Range<u64>, args: &Args, context: &Context) ->
 
 fn merge(args: &Args) -> Result<Results> {
     // An existing checkpoint is added to, as it is in a search, rather than replaced.
-    let earlier = args.checkpoint.as_ref().filter(|path| path.exists() && !args.merge.contains(path));
+    let earlier =
+        args.checkpoint.as_ref().filter(|path| path.exists() && !args.merge.contains(path));
     let mut paths = earlier.into_iter().chain(&args.merge);
     let mut merged = Results::load(paths.next().context("there is nothing to merge")?)?;
     for path in paths {

@@ -39,10 +39,19 @@ fn identify_names_unknown_objects() {
     let sandbox = Sandbox::new();
     let identify = |rle: &str| {
         sandbox.write("object.rle", rle);
-        fields(&sandbox.json("identify object.rle"), &["kind", "period", "dx", "dy", "apgcode", "name"])
+        fields(
+            &sandbox.json("identify object.rle"),
+            &["kind", "period", "dx", "dy", "apgcode", "name"],
+        )
     };
-    assert_eq!(identify("2bo4bo$2ob4ob2o$2bo4bo!"), json!(["oscillator", 15, 0, 0, "xp15_4r4z4r4", "pentadecathlon"]));
-    assert_eq!(identify("bo2bo$o$o3bo$4o!"), json!(["spaceship", 4, -2, 0, "xq4_6frc", "lightweight spaceship"]));
+    assert_eq!(
+        identify("2bo4bo$2ob4ob2o$2bo4bo!"),
+        json!(["oscillator", 15, 0, 0, "xp15_4r4z4r4", "pentadecathlon"])
+    );
+    assert_eq!(
+        identify("bo2bo$o$o3bo$4o!"),
+        json!(["spaceship", 4, -2, 0, "xq4_6frc", "lightweight spaceship"])
+    );
     assert_has(&sandbox.stdout("identify object.rle"), "c/2 orthogonal");
     assert_eq!(identify("2o$2o!"), json!(["still-life", 1, 0, 0, "xs4_33", "block"]));
     assert_eq!(identify("2o!"), json!(["dies", null, null, null, null, null]));
@@ -67,7 +76,8 @@ fn search_is_repeatable_and_its_rarest_soup_opens() {
 #[test]
 fn symmetric_soups_in_other_rules_open_too() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json("search --seed a --soups 1 --start 5 --symmetry d4_+1 --rule HighLife");
+    let report =
+        sandbox.json("search --seed a --soups 1 --start 5 --symmetry d4_+1 --rule HighLife");
     let (_, samples) = report["samples"].as_object().unwrap().iter().next().unwrap();
     assert_eq!(samples[0], "hashsoup/D4_+1/a5/b36s23");
     assert_eq!(sandbox.json("census hashsoup/D4_+1/a5/b36s23")["census"], report["census"]);
@@ -76,9 +86,14 @@ fn symmetric_soups_in_other_rules_open_too() {
 #[test]
 fn a_killed_search_loses_nothing_and_counts_nothing_twice() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("search --seed kill_ --soups 1e12 --threads 2 --checkpoint state.json");
+    let mut command =
+        sandbox.command("search --seed kill_ --soups 1e12 --threads 2 --checkpoint state.json");
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let saved = || lidka_search::Results::load(&sandbox.path("state.json")).ok().filter(|results| results.soups() > 0);
+    let saved = || {
+        lidka_search::Results::load(&sandbox.path("state.json"))
+            .ok()
+            .filter(|results| results.soups() > 0)
+    };
     while saved().is_none() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -111,8 +126,14 @@ fn search_refuses_what_it_cannot_do_and_spoils_no_file() {
     assert_has(&sandbox.stderr("search --soups 9", 2), "--seed");
 
     sandbox.write("notes.json", "my notes");
-    assert_has(&sandbox.stderr("search --seed a --soups 9 --checkpoint notes.json", 1), "not a search checkpoint");
+    assert_has(
+        &sandbox.stderr("search --seed a --soups 9 --checkpoint notes.json", 1),
+        "not a search checkpoint",
+    );
     assert_eq!(sandbox.read("notes.json"), "my notes");
     sandbox.stdout("search --seed a --soups 9 --checkpoint life.json");
-    assert_has(&sandbox.stderr("search --seed a --soups 9 --rule B36/S23 --checkpoint life.json", 1), "B36/S23");
+    assert_has(
+        &sandbox.stderr("search --seed a --soups 9 --rule B36/S23 --checkpoint life.json", 1),
+        "B36/S23",
+    );
 }

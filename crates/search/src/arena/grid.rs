@@ -79,7 +79,8 @@ impl TileSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Tile> {
-        self.rows().flat_map(|(row, columns)| SetBits(columns).map(move |column| Tile { column, row }))
+        self.rows()
+            .flat_map(|(row, columns)| SetBits(columns).map(move |column| Tile { column, row }))
     }
 }
 
@@ -103,7 +104,9 @@ impl Layer {
     pub fn cells(&self, tile: Tile, phase: Phase) -> impl Iterator<Item = Cell> {
         let (square, (left, top)) = (self.square(tile, phase), tile.corner(phase));
         let rows = if square.is_empty() { 0..0 } else { top..top + SIDE };
-        rows.flat_map(move |y| SetBits(row_of(square, y).into()).map(move |x| Cell { x: left + x as i64, y, state: 1 }))
+        rows.flat_map(move |y| {
+            SetBits(row_of(square, y).into()).map(move |x| Cell { x: left + x as i64, y, state: 1 })
+        })
     }
 }
 
@@ -132,7 +135,14 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(kernel: Kernel) -> Self {
         let (live, envelope) = (Layer::new(), Layer::new());
-        Self { kernel, live, envelope, due: [TileSet::EMPTY; 2], used: TileSet::EMPTY, generation: 0 }
+        Self {
+            kernel,
+            live,
+            envelope,
+            due: [TileSet::EMPTY; 2],
+            used: TileSet::EMPTY,
+            generation: 0,
+        }
     }
 
     /// Starts again from cells that count from the middle of the grid.
@@ -145,7 +155,8 @@ impl Grid {
         for &(x, y) in cells {
             let (x, y, side) = ((x + MIDDLE) as usize, (y + MIDDLE) as usize, SIDE as usize);
             let tile = Tile { column: x / side, row: y / side };
-            *self.live.0[tile.index()][Phase::Home as usize].row_mut(y as i64) |= 1 << (x % side + REACH as usize);
+            *self.live.0[tile.index()][Phase::Home as usize].row_mut(y as i64) |=
+                1 << (x % side + REACH as usize);
             self.used.add(tile.row, 1 << tile.column);
         }
         for (row, columns) in self.used.rows() {
@@ -189,7 +200,11 @@ impl Grid {
     pub fn watch(&mut self, wake_all: bool) -> Result<(), Overflow> {
         let forward = self.phase() == Phase::Home;
         let Self { kernel, live, envelope, due, used, generation } = self;
-        kernel.run(Watch { stepper: Stepper { live, envelope, due, used, generation }, forward, wake_all })
+        kernel.run(Watch {
+            stepper: Stepper { live, envelope, due, used, generation },
+            forward,
+            wake_all,
+        })
     }
 
     pub fn clear_envelope(&mut self) {
@@ -225,7 +240,11 @@ impl Wakes {
     fn add(&mut self, forward: bool, column: usize, readers: u32) {
         let pair = |own: u32, beside: u32| {
             let (own, beside) = (u64::from(readers & own != 0), u64::from(readers & beside != 0));
-            if forward { (own | beside << 1) << column } else { (own << 1 | beside) << (column - 1) }
+            if forward {
+                (own | beside << 1) << column
+            } else {
+                (own << 1 | beside) << (column - 1)
+            }
         };
         self.own_row |= pair(wake::OWN, wake::BESIDE);
         self.next_row |= pair(wake::VERTICAL, wake::DIAGONAL);
@@ -241,7 +260,10 @@ impl Wakes {
 impl Stepper<'_> {
     /// Visits every tile that is due.
     #[inline(always)]
-    fn step<S: Simd, L: Logic, const FORWARD: bool, const WATCH: bool>(&mut self, logic: &[L; 2]) -> Result<(), Overflow> {
+    fn step<S: Simd, L: Logic, const FORWARD: bool, const WATCH: bool>(
+        &mut self,
+        logic: &[L; 2],
+    ) -> Result<(), Overflow> {
         let (from, to) = (usize::from(!FORWARD), usize::from(FORWARD));
         for row in SetBits(self.due[from].rows) {
             let columns = self.due[from].columns[row];
@@ -254,8 +276,14 @@ impl Stepper<'_> {
             let mut wakes = Wakes::default();
             for column in SetBits(columns) {
                 let (tiles, index) = (&mut *self.live.0, Tile { column, row }.index());
-                let source = |offset: usize| &tiles[if FORWARD { index + offset } else { index - offset }][from];
-                let mut square = tile::gather::<S::Rows>(FORWARD, masks, [source(0), source(1), source(STRIDE), source(STRIDE + 1)]);
+                let source = |offset: usize| {
+                    &tiles[if FORWARD { index + offset } else { index - offset }][from]
+                };
+                let mut square = tile::gather::<S::Rows>(
+                    FORWARD,
+                    masks,
+                    [source(0), source(1), source(STRIDE), source(STRIDE + 1)],
+                );
                 for generation in 0..REACH as usize {
                     square = step_square(&logic[generation % 2], square);
                     if WATCH {

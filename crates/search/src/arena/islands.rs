@@ -34,12 +34,15 @@ impl Bitmap {
     /// The four bytes from the one that holds a cell.
     #[inline(always)]
     fn word(&mut self, x: usize, y: usize) -> &mut [u8; 4] {
-        self.0[y * ROW_BYTES + x / 8..].first_chunk_mut().expect("the grid's edge tiles are never used")
+        self.0[y * ROW_BYTES + x / 8..]
+            .first_chunk_mut()
+            .expect("the grid's edge tiles are never used")
     }
 
     #[inline(always)]
     fn view(&mut self, left: usize, top: usize) -> View {
-        let mut row = |y| View::from((u32::from_le_bytes(*self.word(left, top + y)) >> (left % 8)) as u16);
+        let mut row =
+            |y| View::from((u32::from_le_bytes(*self.word(left, top + y)) >> (left % 8)) as u16);
         (0..HEIGHT).fold(0, |view, y| view | row(y) << (WIDTH * y))
     }
 
@@ -47,7 +50,9 @@ impl Bitmap {
     fn erase(&mut self, left: usize, top: usize, view: View) {
         for y in 0..HEIGHT {
             let word = self.word(left, top + y);
-            *word = (u32::from_le_bytes(*word) & !(u32::from((view >> (WIDTH * y)) as u16) << (left % 8))).to_le_bytes();
+            *word = (u32::from_le_bytes(*word)
+                & !(u32::from((view >> (WIDTH * y)) as u16) << (left % 8)))
+                .to_le_bytes();
         }
     }
 }
@@ -65,19 +70,32 @@ pub(super) struct Islands {
 
 impl Islands {
     pub fn new() -> Self {
-        Self { envelope: Bitmap::new(), live: Bitmap::new(), occupied: Vec::new(), known: HashMap::new() }
+        Self {
+            envelope: Bitmap::new(),
+            live: Bitmap::new(),
+            occupied: Vec::new(),
+            known: HashMap::new(),
+        }
     }
 
     /// Adds the objects of a sleeping grid, which has just been watched for the first half of a
     /// lap, to `found`. Returns false, with only some of them added, if the ash is not ordinary.
-    pub fn count(&mut self, grid: &Grid, catalogue: &mut Catalogue, counter: &mut Counter, found: &mut Vec<Species>) -> lidka_analysis::Result<bool> {
+    pub fn count(
+        &mut self,
+        grid: &Grid,
+        catalogue: &mut Catalogue,
+        counter: &mut Counter,
+        found: &mut Vec<Species>,
+    ) -> lidka_analysis::Result<bool> {
         self.copy(grid);
         let mut outcome = Ok(true);
         // This goes on after a failure, in order to empty the envelope.
         for &(row, columns) in &self.occupied {
             for top in row * SIDE as usize..(row + 1) * SIDE as usize {
                 for tile_left in SetBits(columns).map(|column| column * SIDE as usize) {
-                    while let bits @ 1.. = u32::from_le_bytes(*self.envelope.word(tile_left, top)) << 8 {
+                    while let bits @ 1.. =
+                        u32::from_le_bytes(*self.envelope.word(tile_left, top)) << 8
+                    {
                         let left = tile_left + bits.trailing_zeros() as usize - 8 - FIRST_COLUMN;
                         let island = flood(self.envelope.view(left, top));
                         self.envelope.erase(left, top, island);
@@ -103,15 +121,18 @@ impl Islands {
             let mut occupied = 0;
             // Each word also zeroes a byte of the tile to its right, which is written later.
             for tile in SetBits(columns).map(|column| Tile { column, row }) {
-                let [envelope, live] = [&grid.envelope, &grid.live].map(|layer| layer.square(tile, Phase::Shifted));
+                let [envelope, live] =
+                    [&grid.envelope, &grid.live].map(|layer| layer.square(tile, Phase::Shifted));
                 if envelope.is_empty() {
                     continue;
                 }
                 occupied |= 1 << tile.column;
                 let (left, top) = tile.corner(Phase::Home);
                 for y in top..top + SIDE {
-                    *self.envelope.word(left as usize, y as usize) = row_of(envelope, y + REACH).to_le_bytes();
-                    *self.live.word(left as usize, y as usize) = row_of(live, y + REACH).to_le_bytes();
+                    *self.envelope.word(left as usize, y as usize) =
+                        row_of(envelope, y + REACH).to_le_bytes();
+                    *self.live.word(left as usize, y as usize) =
+                        row_of(live, y + REACH).to_le_bytes();
                 }
             }
             if occupied != 0 {
@@ -145,14 +166,20 @@ fn learn(
 ) -> lidka_analysis::Result<Option<Species>> {
     let shape = |view: View| {
         let bits = (0..WIDTH * HEIGHT).filter(|bit| view >> bit & 1 == 1);
-        Shape::new(bits.map(|bit| Cell { x: (bit % WIDTH) as i64, y: (bit / WIDTH) as i64, state: 1 }).collect())
+        Shape::new(
+            bits.map(|bit| Cell { x: (bit % WIDTH) as i64, y: (bit / WIDTH) as i64, state: 1 })
+                .collect(),
+        )
     };
     let mut objects = Vec::new();
     if island & RIM == 0 {
         catalogue.resolve(&shape(live), REACH as u64, &mut objects)?;
     }
     let species = match &objects[..] {
-        [object] if Shape::union(&(1..=REACH).map(|time| object.cells_at(time)).collect::<Vec<_>>()) == shape(island) => {
+        [object]
+            if Shape::union(&(1..=REACH).map(|time| object.cells_at(time)).collect::<Vec<_>>())
+                == shape(island) =>
+        {
             Some(counter.species(&object.form.apgcode))
         }
         _ => None,

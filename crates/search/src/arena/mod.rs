@@ -10,7 +10,8 @@ mod islands;
 mod ships;
 
 use lidka_analysis::ash::{Catalogue, Object, Shape, Unknowns, next_encounter};
-use lidka_kernel::Kernel;
+use lidka_kernel::{Isa, Kernel};
+use lidka_rules::{LocalRule, Rule, Transition};
 
 use self::grid::{Grid, LAP, Layer, Overflow, Phase};
 use self::islands::Islands;
@@ -64,8 +65,10 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    pub fn new(kernel: Kernel) -> Self {
-        Self { grid: Grid::new(kernel), islands: Islands::new(), sightings: Vec::new(), populations: Vec::new() }
+    /// `None` for a rule that it cannot run.
+    pub fn new(rule: &Rule) -> Option<Self> {
+        let grid = Grid::new(Kernel::new(two_state_local(rule)?, Isa::best()));
+        Some(Self { grid, islands: Islands::new(), sightings: Vec::new(), populations: Vec::new() })
     }
 
     /// Runs a soup, adds its objects to `haul`, and returns the generation when it was seen to
@@ -113,19 +116,40 @@ impl Arena {
     fn population_period(&self) -> Option<u64> {
         let latest = || self.populations.iter().rev();
         // With so many longer lags to try, one match would often be chance.
-        let repeats = |&lag: &usize| latest().zip(latest().skip(lag)).take_while(|(a, b)| a == b).nth(lag.min(3) - 1).is_some();
-        (1..=MAX_LAG.min(self.populations.len())).find(repeats).map(|lag| lag as u64 * COUNT_INTERVAL)
+        let repeats = |&lag: &usize| {
+            latest()
+                .zip(latest().skip(lag))
+                .take_while(|(a, b)| a == b)
+                .nth(lag.min(3) - 1)
+                .is_some()
+        };
+        (1..=MAX_LAG.min(self.populations.len()))
+            .find(repeats)
+            .map(|lag| lag as u64 * COUNT_INTERVAL)
     }
 
     /// Watches for up to `longest` generations. If the soup has settled, its objects join `haul`.
-    fn survey(&mut self, longest: u64, catalogue: &mut Catalogue, counter: &mut Counter, haul: &mut Haul) -> Result<bool, Unfinished> {
+    fn survey(
+        &mut self,
+        longest: u64,
+        catalogue: &mut Catalogue,
+        counter: &mut Counter,
+        haul: &mut Haul,
+    ) -> Result<bool, Unfinished> {
         let outcome = self.watch(longest, catalogue, counter, haul);
         self.grid.clear_envelope();
         outcome
     }
 
-    fn watch(&mut self, longest: u64, catalogue: &mut Catalogue, counter: &mut Counter, haul: &mut Haul) -> Result<bool, Unfinished> {
-        let (start, asleep, escaped) = (self.grid.generation, self.grid.is_asleep(), haul.species.len());
+    fn watch(
+        &mut self,
+        longest: u64,
+        catalogue: &mut Catalogue,
+        counter: &mut Counter,
+        haul: &mut Haul,
+    ) -> Result<bool, Unfinished> {
+        let (start, asleep, escaped) =
+            (self.grid.generation, self.grid.is_asleep(), haul.species.len());
         self.grid.watch(true)?;
         if asleep && self.islands.count(&self.grid, catalogue, counter, &mut haul.species)? {
             return Ok(true);
@@ -138,7 +162,8 @@ impl Arena {
             while self.grid.generation < start + window {
                 self.grid.watch(false)?;
             }
-            let covered = [Phase::Home, Phase::Shifted].map(|phase| self.shape(&self.grid.envelope, phase));
+            let covered =
+                [Phase::Home, Phase::Shifted].map(|phase| self.shape(&self.grid.envelope, phase));
             let envelope = Shape::union(covered.iter().chain([&live]));
             let survey = catalogue.survey(&live, &envelope, window, Unknowns::Abandon)?;
             if survey.unknown.is_empty() {
@@ -155,7 +180,17 @@ impl Arena {
 
     fn shape(&self, layer: &Layer, phase: Phase) -> Shape {
         let mut cells = Vec::with_capacity(256);
-        self.grid.used.iter().for_each(|tile| layer.cells(tile, phase).for_each(|cell| cells.push(cell)));
+        self.grid
+            .used
+            .iter()
+            .for_each(|tile| layer.cells(tile, phase).for_each(|cell| cells.push(cell)));
         Shape::new(cells)
+    }
+}
+
+fn two_state_local(rule: &Rule) -> Option<&LocalRule> {
+    match rule.transition() {
+        Transition::Local(local) if local.states == 2 => Some(local),
+        _ => None,
     }
 }

@@ -1,15 +1,15 @@
 //! Taking escaped spaceships off the grid, so that the rest can fall asleep.
 //!
 //! A ship has escaped when it is further along its heading than everything else. In Life, HighLife
-//! and many other rules nothing can spread faster than a glider flies, so that is a proof. In the
-//! others the ship must have a long lead.
+//! and many other rules nothing can spread faster than a glider flies, so for gliders that is a proof.
+//! Any other ship must have a long lead.
 
 use hashbrown::HashMap;
 use lidka_analysis::Motion;
-use lidka_analysis::ash::{Catalogue, Form, Shape};
+use lidka_analysis::ash::{Catalogue, Form, Object, Shape};
 use lidka_kernel::tile::SIDE;
 use lidka_pattern::{Cell, Transform};
-use lidka_rules::{LocalRule, NeighbourhoodTable};
+use lidka_rules::{LocalRule, NeighbourhoodTable, Rule};
 
 use super::grid::{Grid, Phase, Tile, row_of};
 
@@ -53,11 +53,28 @@ impl Ship {
 }
 
 impl Ships {
-    /// Adds `form`, if it is a spaceship.
-    pub fn learn(&mut self, form: &Form, rule: &LocalRule, catalogue: &mut Catalogue) -> lidka_analysis::Result<()> {
-        if !form.orbit.motion.travels() || self.apgcodes.contains(&form.apgcode) {
-            return Ok(());
+    /// Adds those of `objects` that are spaceships.
+    pub fn learn(
+        &mut self,
+        objects: &[Object],
+        rule: &Rule,
+        catalogue: &mut Catalogue,
+    ) -> lidka_analysis::Result<()> {
+        let Some(rule) = super::two_state_local(rule) else { return Ok(()) };
+        for Object { form, .. } in objects {
+            if form.orbit.motion.travels() && !self.apgcodes.contains(&form.apgcode) {
+                self.add(form, rule, catalogue)?;
+            }
         }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        form: &Form,
+        rule: &LocalRule,
+        catalogue: &mut Catalogue,
+    ) -> lidka_analysis::Result<()> {
         let mut images = Vec::new();
         for turn in Transform::ALL {
             let image = form.orbit.phases[0].mapped(|x, y| turn.apply(x, y));
@@ -65,18 +82,34 @@ impl Ships {
         }
         for image in images.iter().filter(|image| image.form.apgcode == form.apgcode) {
             let motion = image.form.orbit.motion;
-            let is_at_limit = 2 * (motion.dx.unsigned_abs() + motion.dy.unsigned_abs()) >= motion.period;
-            let lead = if is_at_limit && has_lifes_speed_limit(rule) { SURE_LEAD } else { LONG_LEAD };
+            let is_at_limit =
+                4 * motion.dx.unsigned_abs().min(motion.dy.unsigned_abs()) >= motion.period;
+            let lead =
+                if is_at_limit && has_lifes_speed_limit(rule) { SURE_LEAD } else { LONG_LEAD };
             // The grid is looked at only in even generations.
-            let phases = image.form.orbit.phases.iter().step_by(if rule.tables[0] == rule.tables[1] { 1 } else { 2 });
-            self.by_cells.extend(phases.filter_map(boxed).map(|cells| (cells, Ship { kind: self.apgcodes.len(), motion, lead })));
+            let phases = image
+                .form
+                .orbit
+                .phases
+                .iter()
+                .step_by(if rule.tables[0] == rule.tables[1] { 1 } else { 2 });
+            self.by_cells.extend(
+                phases
+                    .filter_map(boxed)
+                    .map(|cells| (cells, Ship { kind: self.apgcodes.len(), motion, lead })),
+            );
         }
         self.apgcodes.push(form.apgcode.clone());
         Ok(())
     }
 
     /// Erases the ships that have escaped, and names each. `sightings` is scratch space.
-    pub(super) fn remove_escaped(&self, grid: &mut Grid, sightings: &mut Vec<Sighting>, mut escaped: impl FnMut(&str)) {
+    pub(super) fn remove_escaped(
+        &self,
+        grid: &mut Grid,
+        sightings: &mut Vec<Sighting>,
+        mut escaped: impl FnMut(&str),
+    ) {
         sightings.clear();
         grid.awake().iter().for_each(|tile| sightings.extend(self.sight(grid, tile)));
         for sighting in sightings.iter() {
@@ -89,21 +122,26 @@ impl Ships {
 
     fn sight(&self, grid: &Grid, tile: Tile) -> Option<Sighting> {
         let square = grid.live.square(tile, Phase::Home);
-        let columns = square.0.as_flattened().iter().fold(0, |columns, row| columns | row) >> lidka_kernel::tile::REACH;
+        let columns = square.0.as_flattened().iter().fold(0, |columns, row| columns | row)
+            >> lidka_kernel::tile::REACH;
         let first_column = columns.trailing_zeros();
         if columns == 0 || columns >> first_column >= 1 << BOX {
             return None;
         }
         let (left, top) = tile.corner(Phase::Home);
-        let rows = (0..SIDE).fold(0u32, |rows, y| rows | u32::from(row_of(square, top + y) != 0) << y);
+        let rows =
+            (0..SIDE).fold(0u32, |rows, y| rows | u32::from(row_of(square, top + y) != 0) << y);
         let first_row = rows.trailing_zeros();
         if rows >> first_row >= 1 << BOX {
             return None;
         }
         let (left, top) = (left + i64::from(first_column), top + i64::from(first_row));
-        let cells = (0..BOX).fold(0, |cells, y| cells | u64::from(row_of(square, top + y as i64) >> first_column) << (BOX * y));
+        let cells = (0..BOX).fold(0, |cells, y| {
+            cells | u64::from(row_of(square, top + y as i64) >> first_column) << (BOX * y)
+        });
         let ship = *self.by_cells.get(&cells)?;
-        let places = super::grid::SetBits(cells).map(|bit| (left + bit as i64 % BOX as i64, top + bit as i64 / BOX as i64));
+        let places = super::grid::SetBits(cells)
+            .map(|bit| (left + bit as i64 % BOX as i64, top + bit as i64 / BOX as i64));
         let rear = places.map(|(x, y)| ship.progress(x, y)).min()?;
         Some(Sighting { tile, ship, left, top, rear })
     }
@@ -118,7 +156,8 @@ impl Sighting {
             let distance = (other.left - self.left).abs().max((other.top - self.top).abs());
             other.ship.motion == ship.motion && other.rear >= *rear && distance > BOX as i64 + 4
         };
-        let far_corner = (SIDE - 1) * (i64::from(ship.motion.dx > 0) + i64::from(ship.motion.dy > 0));
+        let far_corner =
+            (SIDE - 1) * (i64::from(ship.motion.dx > 0) + i64::from(ship.motion.dy > 0));
         !grid.used.iter().any(|tile| {
             let (left, top) = tile.corner(Phase::Home);
             ship.progress(left, top) + far_corner > rear - ship.lead
@@ -140,7 +179,11 @@ fn boxed(phase: &Shape) -> Option<u64> {
 fn has_lifes_speed_limit(rule: &LocalRule) -> bool {
     let is_too_lively = |index: usize| {
         let neighbours = (index & !NeighbourhoodTable::CENTRE).count_ones();
-        if index & NeighbourhoodTable::CENTRE == 0 { neighbours < 3 } else { matches!(neighbours, 4 | 5) }
+        if index & NeighbourhoodTable::CENTRE == 0 {
+            neighbours < 3
+        } else {
+            matches!(neighbours, 4 | 5)
+        }
     };
     rule.tables.iter().all(|table| !(0..512).any(|index| table.get(index) && is_too_lively(index)))
 }
