@@ -37,8 +37,12 @@ pub fn show(ui: &Ui, desk: &mut Desk, board: Rect) {
         card(ui, "states", beside, Align2::LEFT_TOP, |ui| states(ui, desk, rail.height() - 10.0));
     }
     let zoom = card(ui, "zoom", inside, Align2::RIGHT_BOTTOM, |ui| row(ui, |ui| zoom(ui, desk)));
-    // Where the bar would meet the zoom buttons, it goes above them.
-    let lower = if board.width() < 880.0 { inside.with_max_y(zoom.top() - 8.0) } else { inside };
+    // The bar gives way to the zoom buttons: first to the left, then upward.
+    let lower = match board.width() {
+        ..860.0 => inside.with_max_y(zoom.top() - 8.0),
+        860.0..1100.0 => inside.with_max_x(zoom.left() - 8.0),
+        _ => inside,
+    };
     if view.controls.floating {
         card(ui, "paste", lower, Align2::CENTER_BOTTOM, |ui| row(ui, |ui| paste_bar(ui, desk)));
     } else if let Some(size) = &view.controls.selection {
@@ -122,12 +126,9 @@ fn zoom(ui: &mut Ui, desk: &mut Desk) {
         [56.0, CONTROL],
         Label::new(RichText::new(&desk.view.controls.zoom).font(style::small())).extend(),
     );
-    for action in [Action::ZoomIn, Action::Fit] {
+    for action in [Action::ZoomIn, Action::Fit, Action::KeepFitted] {
         desk.icon_button(ui, action);
     }
-    let button = IconButton::new(lucide_icons::Icon::Focus, "Keep fitted")
-        .chosen(desk.is_on(Action::KeepFitted));
-    desk.button(ui, Action::KeepFitted, button);
 }
 
 fn selection_bar(ui: &mut Ui, desk: &mut Desk, size: &str) {

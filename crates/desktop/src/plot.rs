@@ -1,8 +1,8 @@
 //! The population plot, which is also the timeline's scrubber.
 
 use eframe::egui::{
-    Align2, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo,
-    vec2,
+    Align2, CursorIcon, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2,
+    WidgetInfo, vec2,
 };
 use egui_plot::{Line, LineStyle, Plot, PlotBounds, VLine};
 use lidka_host::protocol::{Action, Input};
@@ -56,14 +56,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
         (first + (last - first) * f64::from((x - curve.left()) / curve.width()).clamp(0.0, 1.0))
             .round()
     };
-    let (pressed, moved) =
-        ui.input(|input| (input.pointer.primary_pressed(), input.pointer.delta().x != 0.0));
-    let held =
-        response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-    if let Some(pointer) =
-        response.interact_pointer_pos().filter(|_| response.clicked() || held && (pressed || moved))
-    {
-        desk.ask(Input::Scrub { generation: generation_at(pointer.x) });
+    if let Some(x) = scrubbed_to(ui, &response) {
+        desk.ask(Input::Scrub { generation: generation_at(x) });
     }
     if response.secondary_clicked() {
         desk.ask(Action::LogPlot);
@@ -75,6 +69,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
         );
         response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(text);
     }
+}
+
+/// Where the handle was just put. In a quick flick, the last move comes with the release.
+fn scrubbed_to(ui: &Ui, response: &Response) -> Option<f32> {
+    let pointer = ui.input(|input| input.pointer.clone());
+    let held = response.is_pointer_button_down_on() && pointer.primary_down();
+    let was_held =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), held));
+    let moved = pointer.primary_pressed() || pointer.delta().x != 0.0;
+    pointer
+        .interact_pos()
+        .filter(|_| response.clicked() || (held || was_held) && moved)
+        .map(|place| place.x)
 }
 
 fn draw_curve(ui: &mut Ui, desk: &Desk, rect: Rect, (first, last): (f64, f64)) {
@@ -101,7 +108,12 @@ fn draw_curve(ui: &mut Ui, desk: &Desk, rect: Rect, (first, last): (f64, f64)) {
     bare.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), |chart| {
         chart.set_plot_bounds(PlotBounds::from_min_max([0.0, 0.0], [1.0, 1.06]));
         chart.line(
-            Line::new("", points).color(colours.accent).width(1.5).fill(0.0).fill_alpha(0.14),
+            Line::new("", points)
+                .color(colours.accent)
+                .width(1.5)
+                .fill(0.0)
+                .fill_alpha(0.14)
+                .allow_band(false),
         );
         for &edit in &plot.edits {
             chart.vline(

@@ -148,7 +148,7 @@ fn restyle(style: &mut Style, colours: &Colours) {
 
     let spacing = &mut style.spacing;
     spacing.item_spacing = vec2(8.0, 8.0);
-    spacing.button_padding = vec2(10.0, 7.0);
+    spacing.button_padding = vec2(10.0, 6.0);
     spacing.interact_size = vec2(CONTROL, 20.0);
     spacing.menu_margin = Margin::same(6);
     spacing.slider_rail_height = 4.0;

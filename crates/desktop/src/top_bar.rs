@@ -110,7 +110,8 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
             ui,
             Action::Share,
             Button::new(atoms).gap(6.0).stroke(outline).selected(around.is_sharing),
-        );
+        )
+        .accessible_name(label);
     });
 }
 

@@ -2,9 +2,9 @@
 
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align, Align2, Button, Color32, ColorImage, ComboBox, FontId, Frame, Grid, Id, Label, Layout,
-    Margin, Pos2, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit,
-    TextureOptions, Ui, UiBuilder, Vec2, Widget, WidgetInfo, pos2, vec2,
+    Align, Align2, Atom, Button, Color32, ColorImage, ComboBox, FontId, Frame, Grid, Id, Key,
+    Label, Layout, Margin, Pos2, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind,
+    TextEdit, TextureOptions, Ui, UiBuilder, Vec2, Widget, WidgetInfo, pos2, vec2,
 };
 use lidka_host::protocol::{Action, Fact, Thumbnail};
 use lucide_icons::Icon;
@@ -112,7 +112,11 @@ impl Widget for IconButton<'_> {
 pub fn primary(ui: &Ui, text: &str) -> Button<'static> {
     let colours = Colours::of(ui);
     let text = RichText::new(text).font(style::strong(13.0)).color(colours.on_accent);
-    Button::new(text).fill(colours.accent).stroke(Stroke::NONE).min_size(vec2(72.0, CONTROL))
+    Button::new((Atom::grow(), text, Atom::grow()))
+        .gap(0.0)
+        .fill(colours.accent)
+        .stroke(Stroke::NONE)
+        .min_size(vec2(72.0, CONTROL))
 }
 
 pub fn secondary(text: &str) -> Button<'static> {
@@ -136,8 +140,18 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &st
     clicked
 }
 
+/// A line of text. Enter leaves the keyboard in it, so that a refused value can be mended.
 pub fn field<'a>(text: &'a mut String, hint: &'static str) -> TextEdit<'a> {
-    TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)
+    TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).return_key(None)
+}
+
+/// Whether Enter was pressed in a field of a panel, which gives the keyboard back to the board.
+pub fn submitted(field: &Response) -> bool {
+    let entered = field.has_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter));
+    if entered {
+        field.surrender_focus();
+    }
+    entered
 }
 
 pub fn search_field(ui: &mut Ui, text: &mut String, hint: &'static str) -> Response {
@@ -291,7 +305,7 @@ pub struct Row<'a> {
 
 impl Widget for Row<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let response = pad(ui, vec2(ui.available_width(), 26.0), self.label, self.chosen);
+        let response = pad(ui, vec2(ui.available_width(), 24.0), self.label, self.chosen);
         if ui.is_rect_visible(response.rect) {
             let (inside, colours) = (response.rect.shrink2(vec2(8.0, 0.0)), Colours::of(ui));
             if let Some(icon) = self.icon {

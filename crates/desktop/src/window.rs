@@ -121,19 +121,14 @@ impl Window {
         if self.reader.clipboard_was_empty(&self.ctx) {
             self.notify(Level::Warning, "The clipboard holds no text.");
         }
-        let (dropped, closing) = self
-            .ctx
-            .input(|input| (input.raw.dropped_files.clone(), input.viewport().close_requested()));
+        let dropped = self.ctx.input(|input| input.raw.dropped_files.clone());
         for (index, file) in dropped.iter().enumerate() {
             if index > 0 {
                 self.client.send(Action::NewTab);
             }
             self.carry_out(Request::OpenPath(file.path().into()));
         }
-        if closing && !self.may_close {
-            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.client.send(Action::Quit);
-        }
+        self.intercept_close();
         if let Some(picked) = self.picker.as_ref().and_then(Picker::answer)
             && let Some(Picker { purpose, .. }) = self.picker.take()
         {
@@ -144,6 +139,16 @@ impl Window {
                 Picked::Unavailable => self.dialogs.ask_for_path(purpose),
             }
         }
+    }
+
+    /// Turns the close button into the Quit action, and says whether it did.
+    fn intercept_close(&mut self) -> bool {
+        let closing = self.ctx.input(|input| input.viewport().close_requested()) && !self.may_close;
+        if closing {
+            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.client.send(Action::Quit);
+        }
+        closing
     }
 
     fn gather_news(&mut self) {
@@ -295,6 +300,15 @@ impl Window {
 }
 
 impl eframe::App for Window {
+    /// A hidden window is not drawn, but can still be closed from the task bar.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().visible() == Some(false)) && self.intercept_close() {
+            self.gather_news();
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

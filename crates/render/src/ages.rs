@@ -13,8 +13,6 @@ const JUST_DIED: u8 = 64;
 const TRAIL_END: u8 = JUST_DIED + 32;
 /// A sample that has only now come into view.
 const UNSEEN: u8 = u8::MAX;
-/// A long step counts as this many generations, so that trails remain at any speed.
-const LONGEST_STEP: u8 = 4;
 
 /// The frames after which nothing of an earlier picture shows.
 #[cfg(feature = "film")]
@@ -39,7 +37,7 @@ impl Ages {
         let (mut values, step) = match earlier.filter(|earlier| earlier.generation <= *generation) {
             Some(earlier) => {
                 let step = (generation - &earlier.generation).to_u8().unwrap_or(u8::MAX);
-                (earlier.moved_to(lattice), step.min(LONGEST_STEP))
+                (earlier.moved_to(lattice), step)
             }
             None => (vec![0; alive.len()], 0),
         };
@@ -79,8 +77,10 @@ fn next_value(value: u8, alive: bool, step: u8) -> u8 {
     let later = value.saturating_add(step);
     let was_alive = value.wrapping_sub(1) < OLDEST;
     let age = if was_alive | (value == UNSEEN) { later.min(OLDEST) } else { 1 };
-    // A cell that vanishes with no step was erased, and leaves no trail.
-    let new_trail = if was_alive & (step > 0) { JUST_DIED } else { 0 };
+    // A cell that vanishes with no step was erased, and in a long one it died long ago.
+    let since = step.wrapping_sub(1);
+    let new_trail =
+        if was_alive & (since < TRAIL_END - JUST_DIED) { JUST_DIED.wrapping_add(since) } else { 0 };
     let trail = if (value >= JUST_DIED) & (later < TRAIL_END) { later } else { new_trail };
     if alive { age } else { trail }
 }

@@ -17,13 +17,13 @@ const INTRODUCTION: &str = "Click or drag to draw cells. The wheel zooms, and a 
     button pans. In Life, a cell with two or three live neighbours survives, and an empty cell with three is born.";
 
 pub(super) fn show(ui: &mut Ui) -> Outcome {
-    let title = ui.heading("Keys and help").rect.with_max_x(ui.max_rect().right());
+    let title = ui.heading("Keys and help").rect.with_max_x(ui.max_rect().right()).expand(6.0);
     let closed =
         widgets::trailing(ui, title, |ui| ui.add(IconButton::new(Icon::X, "Close"))).clicked();
     widgets::note(ui, INTRODUCTION);
     let height = ui.ctx().content_rect().height() * 0.88 - 170.0;
+    ui.spacing_mut().scroll.floating_allocated_width = 16.0;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        ui.set_width(ui.available_width() - 12.0);
         ui.spacing_mut().item_spacing = [32.0, 4.0].into();
         ui.columns(COLUMNS.len(), |columns| {
             for (ui, menus) in columns.iter_mut().zip(COLUMNS) {

@@ -28,7 +28,7 @@ impl Palette {
         let mut run = found.get(self.chosen).filter(|_| entered(ui));
         let height = (ui.ctx().content_rect().height() * 0.88 - 170.0).min(364.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().item_spacing.y = 4.0;
             for (index, info) in found.iter().enumerate() {
                 let (key, chosen) =
                     (keys::shortcut(info.action).unwrap_or_default(), index == self.chosen);

@@ -60,7 +60,7 @@ impl RuleBox {
             .min_scrolled_height(height)
             .auto_shrink(false)
             .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().item_spacing.y = 2.0;
                 for named in if found.is_empty() { all.iter().collect() } else { found } {
                     let chosen = named.rule == self.text;
                     let row = Row {

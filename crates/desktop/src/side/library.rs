@@ -1,6 +1,6 @@
 //! Well-known patterns, by kind.
 
-use eframe::egui::{Key, Ui, vec2};
+use eframe::egui::{Ui, vec2};
 use lidka_host::protocol::{Input, LibraryEntry, matches};
 use lucide_icons::Icon;
 
@@ -21,7 +21,7 @@ impl Library {
         if std::mem::take(&mut self.wants_keyboard) {
             widgets::focus_and_select(&response);
         }
-        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = widgets::submitted(&response);
         if let Some(entry) = self.found().first().filter(|_| entered && !self.query.is_empty()) {
             desk.ask(Input::OpenNamed { name: entry.id.clone() });
         }

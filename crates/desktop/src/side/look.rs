@@ -41,11 +41,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             desk.button(ui, action, switch(action.info().label, desk.is_on(action)));
         }
     }
+    ui.spacing_mut().interact_size.y = style::CONTROL;
     let mut generations = desk.view.controls.preview_generations;
     ui.horizontal(|ui| {
         ui.add_space(6.0);
         let caption = ui.weak("Generations ahead");
-        ui.spacing_mut().slider_width = ui.available_width() - 68.0;
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().button_padding = vec2(6.0, 3.0);
+        ui.spacing_mut().slider_width = ui.available_width() - 64.0;
         let slider = Slider::new(&mut generations, 1..=10_000).logarithmic(true);
         if ui.add_enabled(desk.is_on(Action::Preview), slider).labelled_by(caption.id).changed() {
             desk.ask(Input::SetPreview { generations });

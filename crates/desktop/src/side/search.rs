@@ -20,17 +20,20 @@ impl Default for Form {
 impl Form {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let SearchOptions { seed, soups, symmetry } = &mut self.0;
-        ui.columns_const(|[first, second, third]| {
-            captioned(first, "Seed", |ui| ui.add(field(seed, "Any text")));
-            captioned(second, "Soups", |ui| ui.add(field(soups, "1e6")));
+        let entered = ui.columns_const(|[first, second, third]| {
+            let fields = [
+                captioned(first, "Seed", |ui| ui.add(field(seed, "Any text"))),
+                captioned(second, "Soups", |ui| ui.add(field(soups, "1e6"))),
+            ];
             let symmetries = lidka_host::catalogue()
                 .soup_symmetries
                 .iter()
                 .map(|name| (name.clone(), name.as_str()));
             captioned(third, "Symmetry", |ui| widgets::drop_down(ui, symmetry, symmetries));
+            fields.iter().any(widgets::submitted)
         });
         if !super::job(ui, desk, JobKind::Search)
-            && ui.add(widgets::primary(ui, "Search")).clicked()
+            && (ui.add(widgets::primary(ui, "Search")).clicked() || entered)
         {
             desk.ask(Input::StartSearch { options: self.0.clone() });
         }

@@ -1,11 +1,11 @@
 //! Menus, dialogs and panels.
 
 use eframe::egui::{Event, ViewportCommand, ViewportEvent, ViewportId, vec2};
-use egui_kittest::kittest::Queryable;
+
 use lidka_host::protocol::Action;
 use lucide_icons::Icon;
 
-use crate::user::{User, key_events};
+use crate::user::{User, button, key_events};
 
 #[test]
 fn every_icon_in_the_action_table_exists() {
@@ -104,7 +104,12 @@ fn closing_the_window_asks_about_unsaved_work() {
     assert_eq!(user.counts(), (0, 1));
 
     user.send(key_events("Ctrl+Q"));
-    user.harness.get_by_label("Don't save").click();
+    let discard = user.rect_of("Don’t save").center();
+    user.harness.input_mut().events.extend([
+        Event::PointerMoved(discard),
+        button(discard, true),
+        button(discard, false),
+    ]);
     user.wait_until("the window to close", |user| commands(user).contains(&ViewportCommand::Close));
 }
 

@@ -76,7 +76,7 @@ fn no_late_frame_brings_back_a_replaced_pattern() {
     user.press("U");
     user.send(key_events("Enter"));
     user.wait_until("the run to start", |user| user.counts().0 > 100);
-    user.click("Block");
+    user.open("Block");
     for _ in 0..30 {
         assert_eq!((user.counts(), user.shown_cells().len()), ((0, 4), 4));
         std::thread::sleep(std::time::Duration::from_millis(10));

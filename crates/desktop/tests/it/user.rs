@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{
     Event, FullOutput, Key, Modifiers, MouseWheelSource, MouseWheelUnit, OutputCommand,
-    PointerButton, Pos2, Rect, TouchPhase, Vec2, vec2,
+    PointerButton, Pos2, Rect, TouchPhase, Vec2, ViewportId, vec2,
 };
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -46,11 +46,14 @@ impl User {
             let options = Options { serve: Some(Box::new(serve)), typed_paths: true };
             window.get_or_insert_with(|| Window::new(&ui.ctx().clone(), &board, options)).show(ui);
         };
-        let builder =
-            Harness::builder().with_size([1280.0, 800.0]).with_pixels_per_point(pixels_per_point);
+        let builder = Harness::builder()
+            .with_size([1280.0, 800.0])
+            .with_pixels_per_point(pixels_per_point)
+            .with_step_dt(0.1)
+            .with_max_steps(20);
         let mut user =
             Self { harness: builder.build_ui_state(show, None), host, clipboard: String::new() };
-        user.settle();
+        user.blink();
         user
     }
 
@@ -72,9 +75,14 @@ impl User {
         }
     }
 
-    /// Lets a few frames pass, which is enough for keys to arrive and dialogs to open.
+    /// Lets the frames pass in which keys arrive and dialogs open.
     pub fn blink(&mut self) {
-        (0..4).for_each(|_| self.step());
+        for _ in 0..5 {
+            self.step();
+            if !self.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay.is_zero() {
+                break;
+            }
+        }
     }
 
     #[track_caller]
@@ -93,7 +101,7 @@ impl User {
 
     #[track_caller]
     pub fn settle(&mut self) {
-        self.blink();
+        self.step();
         self.wait_until("the work to end", |user| user.window().is_idle());
         self.step();
     }
@@ -185,7 +193,11 @@ impl User {
 
     #[track_caller]
     pub fn rect_of(&self, label: &str) -> Rect {
-        let Some(node) = self.harness.query_all_by_label(label).next_back() else {
+        let Some(node) = self
+            .harness
+            .query_all_by(|node| node.label().is_some_and(|own| own.eq_ignore_ascii_case(label)))
+            .next_back()
+        else {
             panic!("{label:?} is not among {:?}", self.texts());
         };
         node.rect()
@@ -193,7 +205,11 @@ impl User {
 
     /// Presses at the first place, moves through the others and lets go.
     pub fn drag(&mut self, places: &[Pos2]) {
-        self.send([Event::PointerMoved(places[0]), button(places[0], true)]);
+        self.harness
+            .input_mut()
+            .events
+            .extend([Event::PointerMoved(places[0]), button(places[0], true)]);
+        self.step();
         self.send(
             places[1..]
                 .iter()
@@ -279,7 +295,7 @@ impl Drop for User {
     }
 }
 
-fn button(pos: Pos2, pressed: bool) -> Event {
+pub fn button(pos: Pos2, pressed: bool) -> Event {
     Event::PointerButton {
         pos,
         button: PointerButton::Primary,
