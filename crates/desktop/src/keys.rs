@@ -8,9 +8,7 @@ use lidka_host::protocol::{Action, Chord};
 /// The action of a key press. `following` is the next event, which holds the character typed.
 pub fn action(key: Key, modifiers: Modifiers, following: Option<&Event>) -> Option<Action> {
     let typed = match following {
-        Some(Event::Text(text)) if text.len() == 1 && text.as_bytes()[0].is_ascii_punctuation() => {
-            Some(text.clone())
-        }
+        Some(Event::Text(text)) if is_punctuation(text) => Some(text.clone()),
         _ => None,
     };
     let name = typed.unwrap_or_else(|| match key {
@@ -20,14 +18,15 @@ pub fn action(key: Key, modifiers: Modifiers, following: Option<&Event>) -> Opti
         Key::Minus => "-".into(),
         _ => key.symbol_or_name().into(),
     });
-    let (ctrl, alt) = (modifiers.command || modifiers.ctrl, modifiers.alt);
-    // On many layouts, brackets are typed with AltGr, which Windows reports as Ctrl and Alt.
-    Action::for_chord(&Chord {
-        key: name,
-        ctrl: ctrl && !alt,
-        alt: alt && !ctrl,
-        shift: modifiers.shift,
-    })
+    // Many layouts type brackets with AltGr or Option, which arrive as Alt, or as Ctrl and Alt.
+    let composed = modifiers.alt && is_punctuation(&name);
+    let (ctrl, alt) =
+        ((modifiers.command || modifiers.ctrl) && !composed, modifiers.alt && !composed);
+    Action::for_chord(&Chord { key: name, ctrl, alt, shift: modifiers.shift })
+}
+
+fn is_punctuation(text: &str) -> bool {
+    matches!(text.as_bytes(), [byte] if byte.is_ascii_punctuation())
 }
 
 /// The action's first key, as this system names it.

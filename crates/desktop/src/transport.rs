@@ -1,7 +1,7 @@
 //! The bars along the bottom: the run buttons, counts, timeline and speed, and the status line.
 
 use eframe::egui::{
-    Align, Align2, Label, Layout, Panel, ProgressBar, Rect, Response, RichText, Role, Sense,
+    Align, Align2, Id, Label, Layout, Panel, ProgressBar, Rect, Response, RichText, Role, Sense,
     Stroke, Ui, Vec2, WidgetInfo, vec2,
 };
 use lidka_host::protocol::{Action, Input, Job};
@@ -100,7 +100,12 @@ fn readout(ui: &mut Ui, caption: &str, value: &str, widest: f32, sense: Sense) -
     const LARGE: f32 = 17.0;
     let ems: f32 = value.chars().map(|character| if character == ',' { 0.3 } else { 0.66 }).sum();
     let size = (widest / ems).clamp(12.0, LARGE).floor();
-    let width = (ems * size).clamp(68.0, widest.max(68.0));
+    let wanted = (ems * size).clamp(68.0, widest.max(68.0));
+    // The timeline beside it must not shift under a pointer that is dragging along it.
+    let (id, dragging) =
+        (Id::unique(("readout", caption)), ui.input(|input| input.pointer.any_down()));
+    let width = ui.data(|data| data.get_temp(id)).filter(|_| dragging).unwrap_or(wanted);
+    ui.data_mut(|data| data.insert_temp(id, width));
     let (rect, response) = ui.allocate_exact_size(vec2(width + 14.0, 38.0), sense);
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{caption} {value}")));
     let colours = Colours::of(ui);
