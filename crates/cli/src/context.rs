@@ -19,6 +19,8 @@ pub struct Context {
     pub settings: Settings,
     /// Where the settings file is, or would be.
     pub settings_path: Option<PathBuf>,
+    /// `--cell-size` alone: the file's value is meant for boards, and may not suit a picture.
+    pub cell_size_flag: Option<f64>,
     /// Whether to print results with [`output::json`].
     pub json: bool,
     rule: Option<String>,
@@ -40,7 +42,13 @@ impl Context {
             cfg!(feature = "gpu") || settings.engine != Some(EngineChoice::Gpu),
             "this lidka was built without the GPU engine: build it with --features gpu"
         );
-        Ok(Self { settings, settings_path, json: shared.json, rule: shared.rule.clone() })
+        Ok(Self {
+            settings,
+            settings_path,
+            cell_size_flag: shared.settings.cell_size,
+            json: shared.json,
+            rule: shared.rule.clone(),
+        })
     }
 
     /// Opens a PATTERN argument, and prints any warnings about it.

@@ -40,7 +40,8 @@ pub(crate) struct Found<'a> {
     pub start: Lines<'a>,
 }
 
-pub(crate) fn detect(text: &str) -> Result<Found<'_>> {
+/// `many_states` says that the user has chosen a rule with more than two.
+pub(crate) fn detect(text: &str, many_states: bool) -> Result<Found<'_>> {
     let lines = unquoted(Lines::new(text));
     let Some(first) = lines.into_iter().find(|line| !line.text.trim().is_empty()) else {
         return Err(Error::invalid("it is empty: there is no pattern in it"));
@@ -54,10 +55,11 @@ pub(crate) fn detect(text: &str) -> Result<Found<'_>> {
     if opening.starts_with("3D version") {
         return Err(Error::unsupported("this is a three-dimensional pattern"));
     }
-    let (syntax, line) = signed_start(lines).or_else(|| bare_start(lines)).ok_or_else(|| {
-        let cause = format!("no pattern found in text that starts {}", quoted(opening));
-        Error::invalid(cause).on_line(first.number)
-    })?;
+    let (syntax, line) =
+        signed_start(lines).or_else(|| bare_start(lines, many_states)).ok_or_else(|| {
+            let cause = format!("no pattern found in text that starts {}", quoted(opening));
+            Error::invalid(cause).on_line(first.number)
+        })?;
     let before = lines.take_while(|earlier| earlier.number < line.number);
     let preamble = before.filter(|line| !line.text.trim().is_empty());
     Ok(Found {
@@ -87,7 +89,7 @@ fn signed_start(lines: Lines<'_>) -> Option<(Syntax, Line<'_>)> {
 }
 
 /// Where cells with no header start, past any comments and a short title.
-fn bare_start(lines: Lines<'_>) -> Option<(Syntax, Line<'_>)> {
+fn bare_start(lines: Lines<'_>, many_states: bool) -> Option<(Syntax, Line<'_>)> {
     let mut titles_left = PROSE_BEFORE_CELLS;
     // Plaintext starts at its first `!`, or at a row drawn with `#` that no comment follows.
     let (mut first_bang, mut first_hash_row) = (None, None);
@@ -103,7 +105,7 @@ fn bare_start(lines: Lines<'_>) -> Option<(Syntax, Line<'_>)> {
             first_hash_row = first_hash_row.or(Some(line)).filter(|_| !hash_comments);
         } else if text.is_empty() {
             continue;
-        } else if rle::is_bare_body(text) {
+        } else if rle::is_bare_body(text, many_states) {
             return Some((Syntax::Rle, line));
         } else if first_bang.is_some() || plaintext::is_row(text) {
             let starts = [first_bang, first_hash_row, Some(line)].into_iter().flatten();

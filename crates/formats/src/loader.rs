@@ -137,13 +137,15 @@ impl Loader {
     }
 
     fn read_from(&self, bytes: &[u8], source: Source<'_>) -> Result<Document> {
+        let chosen = self.rule.as_ref().or(self.fallback_rule.as_ref());
+        let many_states = chosen.is_some_and(|rule| rule.states() > 2);
         if !archive::is_zip(bytes) {
-            return self.finish(draft(bytes)?, None, source.folder);
+            return self.finish(draft(bytes, many_states)?, None, source.folder);
         }
         let bundle = Bundle::new(bytes)?;
         let name = bundle.choose(source.member)?;
         let read = || {
-            let draft = draft(&bundle.extract(&name, limits::FILE_BYTES)?)?;
+            let draft = draft(&bundle.extract(&name, limits::FILE_BYTES)?, many_states)?;
             self.finish(draft, Some(&bundle), source.folder)
         };
         read().map_err(|error| error.in_file(name.escape_debug()))
@@ -184,7 +186,7 @@ impl Loader {
 }
 
 /// Reads anything but a zip.
-fn draft(bytes: &[u8]) -> Result<Draft> {
+fn draft(bytes: &[u8], many_states: bool) -> Result<Draft> {
     const SNIFFED_BYTES: usize = 4096;
     let bytes = match bytes.starts_with(archive::GZIP_MAGIC) {
         true => Cow::Owned(archive::gunzip(bytes)?),
@@ -204,7 +206,7 @@ fn draft(bytes: &[u8]) -> Result<Draft> {
             "this is not a pattern: it holds binary data of no known format",
         ));
     }
-    let found = detect(text)?;
+    let found = detect(text, many_states)?;
     match found.syntax {
         Syntax::Rle => rle::read(&found),
         Syntax::Macrocell => macrocell::read(&found),

@@ -122,7 +122,7 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
     let world = advanced(context.load(&args.pattern)?.world, &args.gens, context)?;
     let picture = Picture {
         look: args.look(),
-        cell_size: context.settings.cell_size,
+        cell_size: context.cell_size_flag,
         size: args.size,
         region: args.region.clone(),
         hexagonal: world.rule.is_hexagonal() && !args.squares,

@@ -16,7 +16,7 @@ pub(crate) struct End<'a> {
 }
 
 /// Whether a line with no header before it can only be RLE.
-pub(crate) fn is_bare_body(text: &str) -> bool {
+pub(crate) fn is_bare_body(text: &str, many_states: bool) -> bool {
     let (cells, closed) = text.split_once('!').map_or((text, false), |(cells, _)| (cells, true));
     let only = |symbols: &str| {
         cells.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || symbols.contains(c))
@@ -27,7 +27,9 @@ pub(crate) fn is_bare_body(text: &str) -> bool {
     } else {
         // Plaintext has `$` for ten dead cells, but never a count or a `!`.
         let symbols = "bo$.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy";
-        rows && (counts || closed) && !cells.contains(' ') && only(symbols)
+        (rows && (counts || closed) || many_states && closed)
+            && !cells.contains(' ')
+            && only(symbols)
     }
 }
 

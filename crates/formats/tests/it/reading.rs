@@ -71,6 +71,8 @@ fn a_loader_replaces_or_supplies_the_rule_and_grid() {
         |loader: &Loader, text: &str| loader.read(text.as_bytes()).unwrap().world.rule.to_string();
     let replacing = Loader { rule: rule("B2/S"), ..Loader::default() };
     assert_eq!(rule_of(&replacing, "x = 1, y = 1, rule = Unheard:T4,4\no!"), "B2/S");
+    let wiring = Loader { rule: rule("WireWorld"), ..Loader::default() };
+    assert_eq!(wiring.read(b"ABC!").unwrap().world.pattern.highest_state(), 3);
     let supplying = Loader { fallback_rule: rule("B2/S"), ..Loader::default() };
     assert_eq!(rule_of(&supplying, "o!"), "B2/S");
     assert_eq!(rule_of(&supplying, "x = 1, y = 1, rule = B3/S23\no!"), "B3/S23");
