@@ -12,10 +12,11 @@ const chromium = (process.env.PATH ?? "")
 export default defineConfig({
   testDir: "tests",
   workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 40_000 },
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
   reporter: "list",
   use: {
+    actionTimeout: 20_000,
     viewport: { width: 1000, height: 640 },
     launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },

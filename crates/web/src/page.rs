@@ -3,6 +3,7 @@
 //! Nothing is rendered until the page says that it is ready, so a slow page skips frames, holds
 //! one at most, and delays nobody.
 
+use std::convert::Infallible;
 use std::sync::LazyLock;
 
 use axum::body::Bytes;
@@ -24,7 +25,7 @@ struct Page {
     client: Client,
     /// What the page was last told.
     shown: Option<View>,
-    /// Complaints about the page's messages, for its next update.
+    /// What was wrong with a message from the page, for its next update.
     complaint: Option<Effect>,
     is_ready: bool,
     has_news: bool,
@@ -38,7 +39,7 @@ async fn converse(
     connection: &mut Connection,
     site: &Site,
     role: Role,
-) -> Result<std::convert::Infallible, Closed> {
+) -> Result<Infallible, Closed> {
     let hello = ToPage::Hello {
         version: env!("CARGO_PKG_VERSION"),
         edit_key: (role == Role::Edit).then_some(&site.keys.edit),

@@ -1,6 +1,7 @@
 /** The page's address: `?key=` admits, `&board=` names a private board, `#` carries a pattern. */
 
 import type { Tab } from "./generated/protocol";
+import { forThisTab } from "./storage";
 
 const query = new URLSearchParams(location.search);
 
@@ -18,7 +19,7 @@ export function linkTo(key: string, board = "", fragment = "") {
 export function rememberTabs(tabs: Tab[]) {
   const active = tabs.find((tab) => tab.active);
   document.title = active ? `${active.title} – lidka` : "lidka";
-  sessionStorage.boards = tabs.map((tab) => tab.board).join(" ");
+  forThisTab.boards = tabs.map((tab) => tab.board).join(" ");
   if (!active || active.board === address.board) return;
   address.board = active.board;
   history.replaceState(null, "", linkTo(address.key, address.board));
@@ -26,7 +27,7 @@ export function rememberTabs(tabs: Tab[]) {
 
 /** The boards to open, in order; the last is the one to show. */
 export function rememberedBoards() {
-  const others: string[] = sessionStorage.boards?.split(" ").filter(Boolean) ?? [];
+  const others = forThisTab.boards?.split(" ").filter(Boolean) ?? [];
   return others.at(-1) === address.board ? others : [...others, address.board];
 }
 

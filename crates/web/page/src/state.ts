@@ -3,6 +3,7 @@
 import { reactive, shallowReactive, shallowRef, watch } from "vue";
 
 import type { Catalogue, Level, Panel, ToPage, View } from "./generated/protocol";
+import { lasting } from "./storage";
 
 export type Hello = Extract<ToPage, { type: "hello" }>;
 export type SideTab = "library" | "inspect" | "search" | "view" | "engine";
@@ -83,14 +84,14 @@ export function dismiss(id: number) {
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** The visitor's own choice, if it differs from their system's. */
-export const prefersDark = () => (localStorage.dark ?? String(systemDark.matches)) === "true";
+export const prefersDark = () => (lasting.dark ?? String(systemDark.matches)) === "true";
 
 watch(
   () => view.controls?.dark ?? prefersDark(),
   (dark) => {
     document.documentElement.classList.toggle("dark", dark);
-    if (dark === systemDark.matches) localStorage.removeItem("dark");
-    else localStorage.dark = dark;
+    if (dark === systemDark.matches) delete lasting.dark;
+    else lasting.dark = String(dark);
   },
   { immediate: true },
 );

@@ -40,7 +40,7 @@ test("draw the R-pentomino and take its census", async ({ user }) => {
 });
 
 test("name objects by clicking on them", async ({ user }) => {
-  await user.press("8");
+  await user.press("i", "8");
   await user.paste("2bo4bo$2ob4ob2o$2bo4bo!", { x: 200, y: 250 });
   await user.paste("bo2bo$o$o3bo$4o!", { x: 500, y: 250 });
   await user.sees({ population: 21 });
@@ -62,13 +62,15 @@ test("build a glider collision, move one glider, undo and rewind", async ({ user
   const { right: x, bottom: y } = await user.inkBox();
   await user.press("F4");
   await user.drag({ x: x - 56, y: y - 56 }, { x: x - 4, y: y - 4 });
-  const alone = await user.inkBox();
+  expect(await user.seesGhost()).toBe(false);
   await user.moveTo({ x: x - 24, y: y - 24 });
   await user.page.mouse.down();
+  await user.moveTo({ x: x - 24, y: y - 8 });
+  await user.moveTo({ x: x - 24, y: y - 24 });
+  await expect.poll(() => user.seesGhost()).toBe(true);
   await user.moveTo({ x: x - 8, y: y - 24 });
-  await user.reads(/./);
   await user.page.mouse.up();
-  await expect.poll(() => user.inkBox()).not.toEqual(alone);
+  await user.reads("11 × 10");
   await user.goTo(100);
   await user.sees({ population: 0 });
 

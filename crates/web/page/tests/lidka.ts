@@ -38,11 +38,9 @@ export class Server {
     if (this.process?.kill(signal)) await once(this.process, "exit");
   }
 
-  /** Whether the server has written a file that holds `text`. */
-  async hasSaved(text: string) {
+  async hasAutosaved() {
     const names = await readdir(this.home, { recursive: true });
-    const files = names.map((name) => readFile(join(this.home, name), "latin1").catch(() => ""));
-    return (await Promise.all(files)).some((file) => file.includes(text));
+    return names.some((name) => /autosave.\w+\.\w+$/.test(name));
   }
 }
 
@@ -86,7 +84,7 @@ export class Visitor {
   goTo = (generation: string | number) => this.answer("Shift+N", String(generation));
   setRule = (rule: string) => this.answer("Alt+r", rule);
 
-  /** Opens a pattern as a file that is chosen, dropping any unsaved work. */
+  /** Opens a pattern as a file that is chosen. */
   async open(text: string | Buffer, population: string | number, name = "pattern.rle") {
     const chooser = this.page.waitForEvent("filechooser");
     await this.press("Control+o");
@@ -133,6 +131,16 @@ export class Visitor {
 
   /** The board's pixels. */
   picture = () => this.board.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+
+  /** The collision preview is the only thing that is drawn in violet. */
+  seesGhost() {
+    return this.board.evaluate((canvas: HTMLCanvasElement) => {
+      const image = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
+      return image?.data.some((red, at, data) => {
+        return at % 4 === 0 && red > (data[at + 1] ?? 0) + 20 && red < (data[at + 2] ?? 0);
+      });
+    });
+  }
 
   /** The box, in CSS pixels, around all that is much brighter or darker than the background. */
   inkBox() {

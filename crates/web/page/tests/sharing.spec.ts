@@ -49,7 +49,7 @@ test("after kill -9 the page reconnects, and the board is offered back", async (
   await user.drag(SPOT, { x: SPOT.x + 80, y: SPOT.y });
   await user.sees({ population: 11 });
   const drawn = await user.inkBox();
-  await expect.poll(() => server.hasSaved("B3/S23")).toBe(true);
+  await expect.poll(() => server.hasAutosaved()).toBe(true);
 
   await server.stop("SIGKILL");
   await user.reads("Reconnecting");
@@ -57,7 +57,7 @@ test("after kill -9 the page reconnects, and the board is offered back", async (
   await user.reads("Reconnected");
   await user.click(/Restore/);
   await user.sees({ population: 11 });
-  await user.press("8");
+  // The zoom outlives the server too.
   await expect
     .poll(async () => user.inkBox().then(({ left, right }) => right - left))
     .toBe(drawn.right - drawn.left);

@@ -66,6 +66,17 @@ fn keys_admit_editors_and_watchers_and_nobody_else() {
 }
 
 #[test]
+fn beyond_loopback_a_key_is_needed_and_names_are_still_checked() {
+    let fixture = Fixture::with(Options { host: "0.0.0.0".into(), ..Options::default() });
+    let (address, edit) = fixture.server.url().split_once('?').unwrap();
+    assert!(!address.contains("//0.0.0.0"));
+    assert_eq!(edit.len(), "key=".len() + 32);
+    assert_eq!(fixture.open("", &[]).err(), Some(403));
+    assert!(fixture.open(edit, &[("host", "192.0.2.1:4000")]).is_ok());
+    assert_eq!(fixture.open(edit, &[("host", "other.test")]).err(), Some(403));
+}
+
+#[test]
 fn a_watching_page_learns_nothing_that_edits() {
     let (fixture, [edit, watch]) = locked();
     assert_eq!(fixture.page(&edit).hello["edit_key"], edit["key=".len()..]);

@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
 use tungstenite::Message;
 
-use crate::support::{Fixture, eventually, request, reset};
+use crate::support::{Fixture, Socket, eventually, request, reset};
 
 /// A soup on a torus that no engine can take 10^30 generations on.
-fn start_endless_jump(script: &mut crate::support::Socket) {
+fn start_endless_jump(script: &mut Socket) {
     let text = "x = 0, y = 0, rule = B2/S:T251,241\n2o$obo$3bo!";
     assert_eq!(script.ask(json!({"type": "load", "text": text}))["population"], "5");
     script.send(json!({"type": "tick", "generations": "1e30", "id": "jump"}));

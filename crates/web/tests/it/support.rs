@@ -1,6 +1,6 @@
 //! A server on a free port, and blocking clients for it.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -34,11 +34,11 @@ impl Fixture {
         (Ipv4Addr::LOCALHOST, self.server.address().port()).into()
     }
 
-    fn stream(&self) -> TcpStream {
+    fn stream(&self) -> Stream {
         let stream = TcpStream::connect(self.address()).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        stream
+        Stream(stream)
     }
 
     /// Opens `/socket?query`, or gives the status with which it was refused.
@@ -85,7 +85,29 @@ impl Drop for Fixture {
     }
 }
 
-pub struct Socket(pub WebSocket<TcpStream>);
+/// A read with a time-out is interrupted when the process is suspended; this one tries again.
+pub struct Stream(TcpStream);
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => self.read(buffer),
+            outcome => outcome,
+        }
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub struct Socket(pub WebSocket<Stream>);
 
 impl Socket {
     pub fn send(&mut self, message: Value) {

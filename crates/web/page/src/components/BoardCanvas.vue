@@ -28,7 +28,8 @@ onMounted(() => {
   new ResizeObserver(measure).observe(canvas.value.parentElement);
   followDensity();
   listenToPointer(canvas.value);
-  focusBoard();
+  // In a notebook's frame, the keyboard stays with the notebook until the board is clicked.
+  if (window === top) focusBoard();
 });
 </script>
 

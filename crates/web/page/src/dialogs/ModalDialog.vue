@@ -82,7 +82,7 @@ dialog {
 }
 
 dialog::backdrop {
-  background: #0b0e1366;
+  background: #05070a73;
 }
 
 form {
