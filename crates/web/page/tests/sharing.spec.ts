@@ -48,19 +48,33 @@ test("after kill -9 the page reconnects, and the board is offered back", async (
   await user.press("8");
   await user.drag(SPOT, { x: SPOT.x + 80, y: SPOT.y });
   await user.sees({ population: 11 });
-  const drawn = await user.inkBox();
   await expect.poll(() => server.hasAutosaved()).toBe(true);
 
   await server.stop("SIGKILL");
   await user.reads("Reconnecting");
   await server.start();
   await user.reads("Reconnected");
+  await user.reads("8:1");
   await user.click(/Restore/);
   await user.sees({ population: 11 });
-  // The zoom outlives the server too.
-  await expect
-    .poll(async () => user.inkBox().then(({ left, right }) => right - left))
-    .toBe(drawn.right - drawn.left);
+  await user.reads("11 × 1");
+});
+
+test("private boards outlive a restart of the server and a reload", async ({ server, user }) => {
+  await user.press("Alt+t");
+  await expect(user.page).toHaveURL(/board=/);
+  await user.drag(SPOT, { x: SPOT.x + 80, y: SPOT.y });
+  await user.sees({ population: 5 });
+
+  await server.stop("SIGTERM");
+  await user.reads("Reconnecting");
+  await server.start();
+  await user.reads("Reconnected");
+  await user.sees({ population: 5 });
+  await user.page.reload();
+  await user.sees({ population: 5 });
+  await user.press("Alt+PageDown");
+  await user.sees({ population: 0 });
 });
 
 test("a link with the wrong key says so", async ({ server, page }) => {

@@ -13,6 +13,15 @@ const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 const jobs = computed(() =>
   view.jobs.filter((job) => ["open", "save", "edit", "go-to"].includes(job.kind)),
 );
+
+/** The server's hints speak of clicks and keys. */
+const hint = computed(() => {
+  const { hint, floating } = view.controls;
+  if (!hint || !matchMedia("(pointer: coarse)").matches) return hint;
+  return floating
+    ? "Drag the paste to its place."
+    : "Tap or drag to draw cells, then run them. Two fingers pan and zoom.";
+});
 </script>
 
 <template>
@@ -29,7 +38,7 @@ const jobs = computed(() =>
         <Eye :size="16" />You are watching.
         <ActionButton action="fork" class="link">Edit your own copy</ActionButton>
       </p>
-      <p v-else-if="view.controls.hint" class="card floating hint">{{ view.controls.hint }}</p>
+      <p v-else-if="hint" class="card floating hint">{{ hint }}</p>
       <p v-if="view.status.message" class="card floating hint message">
         <Info :size="16" />{{ view.status.message }}
       </p>

@@ -137,6 +137,10 @@ main {
     grid-area: zoom;
   }
 
+  .zoom {
+    padding: 2px;
+  }
+
   .selection + .zoom {
     display: none;
   }

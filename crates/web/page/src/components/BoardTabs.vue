@@ -1,13 +1,22 @@
 <script setup lang="ts">
 import { Lock, Users, X } from "@lucide/vue";
+import { useTemplateRef, watch } from "vue";
 
 import { send } from "../session";
 import { view } from "../state";
 import ActionButton from "./ActionButton.vue";
+
+const strip = useTemplateRef("strip");
+
+function revealActive() {
+  strip.value?.querySelector(".on")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+watch(() => view.tabs, revealActive, { flush: "post" });
 </script>
 
 <template>
-  <nav aria-label="Boards">
+  <nav ref="strip" aria-label="Boards">
     <div v-for="(tab, index) in view.tabs" :key="tab.board" :class="['tab', { on: tab.active }]">
       <button
         class="name"
@@ -20,7 +29,7 @@ import ActionButton from "./ActionButton.vue";
         <span v-if="tab.unsaved" class="unsaved" role="img" aria-label="Not saved" />
       </button>
       <button
-        v-if="tab.board"
+        v-if="tab.board && tab.active"
         class="icon close"
         :aria-label="`Close ${tab.title}`"
         @click="send({ type: 'close-tab', index })"
@@ -42,14 +51,15 @@ nav {
 
 .tab {
   display: flex;
-  min-width: 64px;
-  max-width: 220px;
+  flex: 0 1 auto;
+  min-width: 88px;
+  max-width: min(220px, 100%);
   border-radius: 6px;
   color: var(--muted);
 }
 
 .tab.on {
-  flex-shrink: 0.2;
+  flex-shrink: 0;
   background: var(--hover);
   color: var(--text);
 }

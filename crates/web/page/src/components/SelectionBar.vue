@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { X } from "@lucide/vue";
+
 import type { Action, PasteMode } from "../generated/protocol";
 import { send } from "../session";
 import { catalogue, focusBoard, view } from "../state";
@@ -39,8 +41,10 @@ function chooseMode(event: Event) {
       {{ view.controls.paste_anchor }}
     </ActionButton>
     <ActionButton v-for="action in TURNS" :key="action" :action />
-    <ActionButton action="preview" toggle />
-    <ActionButton action="cancel">Cancel</ActionButton>
+    <ActionButton action="preview" class="wide-only" toggle />
+    <ActionButton action="cancel" class="icon" aria-label="Drop the paste"
+      ><X :size="16"
+    /></ActionButton>
     <ActionButton action="land" class="primary">Place</ActionButton>
   </div>
   <div
@@ -49,7 +53,7 @@ function chooseMode(event: Event) {
     role="toolbar"
     aria-label="Selection"
   >
-    <span class="size muted number clipped">{{ view.controls.selection }}</span>
+    <span class="size muted number clipped wide-only">{{ view.controls.selection }}</span>
     <ActionButton v-for="action in FOR_SELECTION" :key="action" :action />
   </div>
 </template>
@@ -67,5 +71,16 @@ function chooseMode(event: Event) {
 
 .floating select {
   width: auto;
+}
+
+@media (max-width: 760px) {
+  .floating {
+    --control: 36px;
+  }
+
+  [aria-label="Selection"] {
+    display: grid;
+    grid-template-columns: repeat(6, 44px);
+  }
 }
 </style>

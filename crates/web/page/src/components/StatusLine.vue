@@ -25,7 +25,9 @@ const company = computed(() => {
     <ActionButton action="change-rule" class="rule">
       <span class="clipped" data-testid="rule">{{ view.controls.rule }}</span>
     </ActionButton>
-    <span v-if="view.status.population !== '0'" class="number clipped wide-only">{{ view.status.size }}</span>
+    <span v-if="view.status.population !== '0'" class="number clipped wide-only">{{
+      view.status.size
+    }}</span>
     <span class="number clipped wide-only" data-testid="cell">{{ view.pointer.cell }}</span>
     <span class="grow" />
     <span v-if="view.pointer.lesson" class="lesson">{{ view.pointer.lesson }}</span>

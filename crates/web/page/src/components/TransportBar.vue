@@ -1,9 +1,13 @@
 <script setup lang="ts">
 import { Pause, Play } from "@lucide/vue";
+import { computed } from "vue";
 
 import { view } from "../state";
 import ActionButton from "./ActionButton.vue";
 import PopulationPlot from "./PopulationPlot.vue";
+
+/** On a phone, long numbers need the peak's room. */
+const isLong = computed(() => view.status.generation.length + view.status.peak.length > 14);
 </script>
 
 <template>
@@ -22,7 +26,7 @@ import PopulationPlot from "./PopulationPlot.vue";
       <ActionButton action="step" />
       <ActionButton action="big-step" class="wide-only" />
     </div>
-    <div class="figures">
+    <div :class="['figures', { long: isLong }]">
       <ActionButton action="go-to" class="figure">
         <span class="caption">Generation</span>
         <b data-testid="generation" :title="view.status.generation">{{ view.status.generation }}</b>
@@ -131,7 +135,7 @@ button.figure:disabled {
   text-align: center;
 }
 
-@media (max-width: 960px) {
+@media (max-width: 960px) and (min-height: 500px), (max-width: 660px) {
   .transport {
     grid-template:
       "figures plot plot" 52px
@@ -145,7 +149,7 @@ button.figure:disabled {
   }
 
   .figures {
-    max-width: 64vw;
+    max-width: 76vw;
   }
 
   .figure {
@@ -166,6 +170,27 @@ button.figure:disabled {
   .rate {
     width: 84px;
     font-size: 12px;
+  }
+
+  .long .peak {
+    display: none;
+  }
+
+  .long .figure b {
+    font-size: 13px;
+  }
+}
+
+/* A phone on its side. */
+@media (max-height: 499px) and (min-width: 661px) {
+  .transport {
+    grid-template-rows: 52px;
+    gap: 0 4px;
+    padding: 0 4px;
+  }
+
+  .figure {
+    min-width: 0;
   }
 }
 </style>

@@ -39,7 +39,7 @@ summary {
   cursor: pointer;
 }
 
-[open] summary svg {
+details[open] summary svg {
   rotate: 180deg;
 }
 </style>

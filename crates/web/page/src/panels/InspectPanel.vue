@@ -14,6 +14,8 @@ const facts = computed(() =>
   [
     { label: "Author", value: view.info.author ?? "" },
     { label: "Rule", value: view.controls.rule },
+    { label: "Generation", value: view.status.generation },
+    { label: "Population", value: view.status.population },
     { label: "Size", value: view.status.size },
   ].filter((fact) => fact.value),
 );
