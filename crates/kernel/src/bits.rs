@@ -11,6 +11,13 @@ pub trait Bits:
 
     fn zero() -> Self;
 
+    /// Calls an `#[inline(always)]` closure in a function of its own that has this type's
+    /// instruction set.
+    #[inline(never)]
+    fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// Any function of three inputs: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

@@ -2,7 +2,7 @@
 
 use lidka_rules::{LocalRule, NeighbourhoodTable};
 
-use crate::logic::{Circuit, Life, Totalistic};
+use crate::logic::{Interpreted, Life, Totalistic};
 use crate::{Decay, Isa, Logic, Simd, SimdTask};
 
 /// Work to be compiled for each instruction set and kind of logic.
@@ -24,19 +24,23 @@ pub struct Kernel {
 #[derive(Clone, Debug)]
 enum Compiled {
     Life,
-    Totalistic([Totalistic; 2]),
-    Circuit([Circuit; 2]),
+    Middling([Totalistic<4>; 2]),
+    Totalistic([Totalistic<10>; 2]),
+    Interpreted(Box<[Interpreted; 2]>),
 }
 
 impl Kernel {
     pub fn new(rule: &LocalRule, isa: Isa) -> Self {
         let life = NeighbourhoodTable::totalistic(1 << 3, 1 << 2 | 1 << 3);
+        let tables = rule.tables.each_ref();
         let logic = if rule.tables == [life; 2] {
             Compiled::Life
-        } else if let [Some(even), Some(odd)] = rule.tables.each_ref().map(Totalistic::new) {
+        } else if let [Some(even), Some(odd)] = tables.map(Totalistic::new) {
+            Compiled::Middling([even, odd])
+        } else if let [Some(even), Some(odd)] = tables.map(Totalistic::new) {
             Compiled::Totalistic([even, odd])
         } else {
-            Compiled::Circuit(rule.tables.each_ref().map(Circuit::new))
+            Compiled::Interpreted(Box::new(tables.map(Interpreted::new)))
         };
         Self { isa, logic, decay: Decay::new(rule.states) }
     }
@@ -60,7 +64,8 @@ impl Kernel {
         match &self.logic {
             Compiled::Life => self.isa.run(WithLogic(task, &[Life; 2])),
             Compiled::Totalistic(logic) => self.isa.run(WithLogic(task, logic)),
-            Compiled::Circuit(logic) => self.isa.run(WithLogic(task, logic)),
+            Compiled::Middling(logic) => self.isa.run(WithLogic(task, logic)),
+            Compiled::Interpreted(logic) => self.isa.run(WithLogic(task, &logic.each_ref())),
         }
     }
 }

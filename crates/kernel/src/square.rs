@@ -73,13 +73,14 @@ impl Square {
 /// One generation of a [`Square`]. The top and bottom edges are joined, and beyond the sides
 /// cells are dead; so as part of a larger pattern, one more cell all round goes wrong each time.
 #[inline(always)]
-pub fn step_square<V: Rows>(logic: &impl Logic, square: [V; 4]) -> [V; 4] {
-    let (first, last) = (line(square[0]), line(square[3]));
+pub fn step_square<V: Rows, L: Logic>(logic: &L, square: [V; 4]) -> [V; 4] {
+    let last = line(square[3]);
     let above = Line {
         cells: line(square[3].previous_lanes()).cells,
         ones: last.ones.previous_lanes(),
         twos: last.twos.previous_lanes(),
     };
+    let first = line(square[0]);
     let below = Line {
         cells: line(square[0].next_lanes()).cells,
         ones: first.ones.next_lanes(),

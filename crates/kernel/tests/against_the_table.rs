@@ -21,9 +21,32 @@ fn table() -> impl Strategy<Value = NeighbourhoodTable> {
         Just(NeighbourhoodTable::totalistic(0b1000, 0b1100)),
         (0u16..512, 0u16..512)
             .prop_map(|(births, survivals)| NeighbourhoodTable::totalistic(births, survivals)),
+        (0u16..16, 0u16..16).prop_map(|(births, survivals)| NeighbourhoodTable::totalistic(
+            births << 2,
+            survivals << 1
+        )),
+        (0u16..512, 0u16..512, prop::collection::vec(0usize..512, 1..6)).prop_map(
+            |(births, survivals, flipped)| {
+                let base = NeighbourhoodTable::totalistic(births, survivals);
+                NeighbourhoodTable::from_fn(|index| {
+                    base.get(index) != flipped.iter().any(|&other| are_congruent(index, other))
+                })
+            }
+        ),
         any::<[u64; 8]>()
             .prop_map(|words| NeighbourhoodTable::from_fn(|n| words[n / 64] >> (n % 64) & 1 == 1)),
     ]
+}
+
+fn are_congruent(mut index: usize, other: usize) -> bool {
+    let moved = |index: usize, from: [usize; 9]| {
+        (0..9).fold(0, |moved, bit| moved | (index >> from[bit] & 1) << bit)
+    };
+    // Transposing and mirroring in turn goes through all eight symmetries.
+    (0..8).any(|turn| {
+        index = moved(index, [[0, 3, 6, 1, 4, 7, 2, 5, 8], [2, 1, 0, 5, 4, 3, 8, 7, 6]][turn % 2]);
+        index == other
+    })
 }
 
 fn naive_step(table: &NeighbourhoodTable, rows: &[u32; 32]) -> [u32; 32] {
@@ -39,7 +62,7 @@ fn naive_step(table: &NeighbourhoodTable, rows: &[u32; 32]) -> [u32; 32] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_square_follows_the_table(table in table(), rows: [u32; 32]) {

@@ -1,9 +1,10 @@
 //! Any 3 x 3 rule, as a decision diagram whose nodes are interpreted as multiplexers.
 
+use arrayvec::ArrayVec;
 use hashbrown::HashMap;
 use lidka_rules::NeighbourhoodTable;
 
-use crate::{Bits, Line, Logic};
+use crate::{Bits, Line};
 
 /// Registers 0 to 8 hold the cells, by their bit in a table's index; then come the constants.
 const DEAD: u8 = 9;
@@ -59,10 +60,15 @@ impl Circuit {
         }
     }
 
-    /// `lines` has two more lines than there are results.
+    /// Roughly, in instructions.
+    pub fn cost(&self) -> usize {
+        15 + 8 * self.gates.len()
+    }
+
     #[inline(always)]
-    fn evaluate<B: Bits, const N: usize>(&self, lines: &[Line<B>]) -> [B; N] {
-        let mut registers = Registers::<[B; N]>::new();
+    pub fn evaluate<B: Bits, const N: usize>(&self, lines: &[Line<B>]) -> [B; N] {
+        // Clearing a plain array of this size would take longer than most circuits do.
+        let mut registers = ArrayVec::<[B; N], { FIRST_GATE + 141 }>::new();
         for bit in 0..9 {
             let mut cells = [B::zero(); N];
             for n in 0..N {
@@ -73,45 +79,14 @@ impl Circuit {
         registers.push([B::zero(); N]);
         registers.push([!B::zero(); N]);
         for &[cell, if_alive, if_dead] in &self.gates {
-            let (mut result, if_alive, if_dead) =
-                (registers.get(cell), registers.get(if_alive), registers.get(if_dead));
+            let mut result = registers[usize::from(cell)];
+            let (if_alive, if_dead) =
+                (&registers[usize::from(if_alive)], &registers[usize::from(if_dead)]);
             for n in 0..N {
                 result[n] = result[n].select(if_alive[n], if_dead[n]);
             }
             registers.push(result);
         }
-        registers.get(self.output)
-    }
-}
-
-impl Logic for Circuit {
-    #[inline(always)]
-    fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B {
-        self.evaluate::<B, 1>(&[*above, *middle, *below])[0]
-    }
-
-    #[inline(always)]
-    fn next_four<B: Bits>(&self, lines: &[Line<B>; 6]) -> [B; 4] {
-        self.evaluate(lines)
-    }
-}
-
-/// Clearing an array of this size would take longer than most circuits do.
-struct Registers<T>(arrayvec::ArrayVec<T, { FIRST_GATE + 141 }>);
-
-impl<T: Copy> Registers<T> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self(arrayvec::ArrayVec::new())
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: T) {
-        self.0.push(value);
-    }
-
-    #[inline(always)]
-    fn get(&self, register: u8) -> T {
-        self.0[usize::from(register)]
+        registers[usize::from(self.output)]
     }
 }

@@ -1,16 +1,19 @@
 //! Two-state rules as Boolean logic.
 
 mod circuit;
+mod isotropic;
 mod life;
 mod totalistic;
 
-pub(crate) use circuit::Circuit;
+use lidka_rules::NeighbourhoodTable;
 pub(crate) use life::Life;
 pub(crate) use totalistic::Totalistic;
 
+use self::circuit::Circuit;
+use self::isotropic::Isotropic;
 use crate::Bits;
 
-/// Three cells side by side and their sums. The three neighbourhoods that contain a line share
+/// Three cells side by side and their sum. The three neighbourhoods that contain a line share
 /// this work; whatever a rule does not use is optimised away.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<B> {
@@ -27,28 +30,124 @@ impl<B: Bits> Line<B> {
         let (ones, twos) = B::add_three(west, centre, east);
         Self { cells: [west, centre, east], ones, twos }
     }
+}
 
-    /// The two bits of the number of live cells other than the centre.
+/// The live cells among all nine: `ones + 2 carry + 2 twos + 4 fours`.
+#[derive(Clone, Copy)]
+struct Total<B> {
+    ones: B,
+    carry: B,
+    twos: B,
+    fours: B,
+}
+
+impl<B: Bits> Total<B> {
+    /// Two totals with the same `pair` share four gates.
     #[inline(always)]
-    fn outer_sum(&self) -> (B, B) {
-        (self.cells[0] ^ self.cells[2], self.cells[0] & self.cells[2])
+    fn new(pair: [&Line<B>; 2], third: &Line<B>) -> Self {
+        let (ones, carry) = B::add_three(pair[0].ones, third.ones, pair[1].ones);
+        let (twos, fours) = B::add_three(pair[0].twos, third.twos, pair[1].twos);
+        Self { ones, carry, twos, fours }
+    }
+
+    /// The total in binary, lowest bit first.
+    #[inline(always)]
+    fn bits(self) -> [B; 4] {
+        let overflow = self.carry & self.twos;
+        [self.ones, self.carry ^ self.twos, self.fours ^ overflow, self.fours & overflow]
+    }
+
+    /// Whether the total is from 2 to 5, and if so, whether it is 2 or 3.
+    #[inline(always)]
+    fn is_middling(self) -> (B, B) {
+        ((self.carry | self.twos) ^ self.fours, self.carry ^ self.twos)
     }
 }
 
-/// One generation of a two-state rule.
-pub trait Logic: Send + Sync + 'static {
+/// One generation of a two-state rule. Lines are given from top to bottom.
+pub trait Logic: Copy + Send + Sync {
+    /// Whether the logic is interpreted, and so has a cost for each call that
+    /// [`Logic::next_four`] pays only once. Other logic is best fed in pairs, which keeps its
+    /// values in registers.
+    const INTERPRETED: bool = false;
+
     /// The next state of the centre of `middle`.
     fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B;
 
-    /// The next states of the centres of the four inner lines, which run from top to bottom.
-    /// Logic that is interpreted pays its overhead once for all four.
+    /// The next states of the centres of the two inner lines.
+    #[inline(always)]
+    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
+        [self.next(above, upper, lower), self.next(upper, lower, below)]
+    }
+
+    /// The next states of the centres of the four inner lines.
     #[inline(always)]
     fn next_four<B: Bits>(&self, lines: &[Line<B>; 6]) -> [B; 4] {
-        [
-            self.next(&lines[0], &lines[1], &lines[2]),
-            self.next(&lines[1], &lines[2], &lines[3]),
-            self.next(&lines[2], &lines[3], &lines[4]),
-            self.next(&lines[3], &lines[4], &lines[5]),
-        ]
+        let [first, second] = self.next_two([&lines[0], &lines[1], &lines[2], &lines[3]]);
+        let [third, fourth] = self.next_two([&lines[2], &lines[3], &lines[4], &lines[5]]);
+        [first, second, third, fourth]
+    }
+}
+
+/// A rule that needs only the centre and the total.
+trait Counting: Copy + Send + Sync {
+    fn outcome<B: Bits>(&self, alive: B, total: Total<B>) -> B;
+}
+
+impl<C: Counting> Logic for C {
+    #[inline(always)]
+    fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B {
+        self.outcome(middle.cells[1], Total::new([above, middle], below))
+    }
+
+    #[inline(always)]
+    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
+        [self.next(lower, upper, above), self.next(upper, lower, below)]
+    }
+}
+
+/// Any other rule, in whichever form takes fewer instructions.
+#[derive(Clone, Debug)]
+pub(crate) enum Interpreted {
+    Isotropic(Isotropic),
+    Circuit(Circuit),
+}
+
+impl Interpreted {
+    pub fn new(table: &NeighbourhoodTable) -> Self {
+        let circuit = Circuit::new(table);
+        match Isotropic::new(table) {
+            Some(isotropic) if isotropic.cost() < circuit.cost() => Self::Isotropic(isotropic),
+            _ => Self::Circuit(circuit),
+        }
+    }
+
+    /// `lines` has two more lines than there are results. This is too much code to inline.
+    #[inline(always)]
+    fn evaluate<B: Bits, const N: usize>(&self, lines: &[Line<B>]) -> [B; N] {
+        match self {
+            Self::Isotropic(rule) => B::out_of_line(
+                #[inline(always)]
+                || rule.evaluate(lines),
+            ),
+            Self::Circuit(rule) => B::out_of_line(
+                #[inline(always)]
+                || rule.evaluate(lines),
+            ),
+        }
+    }
+}
+
+impl Logic for &Interpreted {
+    const INTERPRETED: bool = true;
+
+    #[inline(always)]
+    fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B {
+        self.evaluate::<B, 1>(&[*above, *middle, *below])[0]
+    }
+
+    #[inline(always)]
+    fn next_four<B: Bits>(&self, lines: &[Line<B>; 6]) -> [B; 4] {
+        self.evaluate(lines)
     }
 }

@@ -1,10 +1,12 @@
 //! Vectors, and the choice of instruction set at run time.
 //!
-//! The vector types are private. Outside code meets them only as the type argument of a task,
+//! The x86 vector types are private. Outside code meets them only as the type argument of a task,
 //! which runs only after the processor has been checked; that is what makes their methods safe.
 
 #![allow(unsafe_code)]
 
+#[cfg(feature = "emulate-avx512")]
+mod emulated;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -16,7 +18,7 @@ use bytemuck::Pod;
 use crate::Bits;
 
 /// For occasional work that is not worth a task.
-pub(crate) type PortableRows = portable::Words<8, false>;
+pub(crate) type PortableRows = wide::u32x8;
 
 /// Lanes of 32 bits. Convert to and from arrays of words with `bytemuck::cast`.
 pub trait Vector: Bits + Pod + Send + Sync {
@@ -126,9 +128,9 @@ impl Isa {
     #[inline]
     pub fn run<T: SimdTask>(self, task: T) -> T::Output {
         match self.0 {
-            Level::Portable => portable::Portable::<8, false>::run(task),
+            Level::Portable => portable::Portable::run(task),
             #[cfg(feature = "emulate-avx512")]
-            Level::EmulatedAvx512 => portable::Portable::<16, true>::run(task),
+            Level::EmulatedAvx512 => emulated::EmulatedAvx512::run(task),
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => x86::Avx2::run(task),
             #[cfg(target_arch = "x86_64")]
@@ -145,7 +147,12 @@ pub fn prefetch<T>(value: *const T) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(value.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every AArch64 processor has this instruction, and it is harmless at any address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }
 

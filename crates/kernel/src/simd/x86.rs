@@ -34,13 +34,24 @@ macro_rules! instruction_set {
 
             #[inline(always)]
             fn run<T: SimdTask>(task: T) -> T::Output {
+                Self::with_features(
+                    #[inline(always)]
+                    || task.run::<Self>(),
+                )
+            }
+        }
+
+        impl $name {
+            #[inline(always)]
+            fn with_features<R>(work: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = $features)]
-                fn with_features<T: SimdTask>(task: T) -> T::Output {
-                    task.run::<$name>()
+                #[inline(never)]
+                fn call<R>(work: impl FnOnce() -> R) -> R {
+                    work()
                 }
-                // SAFETY: only `Isa::run` names this type, and an `Isa` for it is made only when
-                // these features have been detected.
-                unsafe { with_features(task) }
+                // SAFETY: this type and its vectors are reachable only through `Isa::run`, and an
+                // `Isa` for it is made only when these features have been detected.
+                unsafe { call(work) }
             }
         }
     };
@@ -106,6 +117,11 @@ macro_rules! vector {
             #[inline(always)]
             fn zero() -> Self {
                 Self::splat(0)
+            }
+
+            #[inline(always)]
+            fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+                if $has_ternary { Avx512::with_features(work) } else { Avx2::with_features(work) }
             }
 
             #[inline(always)]
