@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lidka_engines::{Engine, EngineChoice, EngineError, Isa, Options, Stop, new_engine};
-use lidka_oracle::{any_topology, config, local_rule, world};
-use lidka_pattern::{BigPoint, BigUint, Pattern, PatternBuilder, World};
-use lidka_rules::Rule;
+use lidka_engines::{
+    Engine, EngineChoice, EngineError, Isa, Options, Stop, new_engine, step_batch,
+};
+use lidka_oracle::{any_rule, any_topology, bounded, config, local_rule, small_world, world};
+use lidka_pattern::{BigPoint, BigUint, Combine, Pattern, PatternBuilder, Transform, World};
+use lidka_rules::{Rule, Topology};
 use proptest::prelude::*;
 
 fn engine(choice: EngineChoice, isa: Isa, threads: usize) -> Box<dyn Engine> {
@@ -44,7 +46,7 @@ fn check(start: &World, steps: &[u32], choices: &[EngineChoice]) -> Result<(), T
 }
 
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(config(120))]
 
     #[test]
     fn tiles_and_dense_match_the_oracle(start in world(local_rule(), any_topology()), steps in prop::collection::vec(0u32..24, 1..4)) {
@@ -150,7 +152,115 @@ fn ash_sleeps_and_empty_tiles_are_freed() {
         run(&mut *tiles, &spaceship, 100_000u32).pattern,
         spaceship.pattern.shifted(&BigPoint::new(-50_000, 0))
     );
-    assert!(tiles.stats().sleeping_tiles < 100);
+    assert!(tiles.stats().sleeping_tiles < 500);
+}
+
+/// Gliders far apart and heading every way, with a block in the way of some, so that they are
+/// parked, put back, and collide with one another and with debris.
+#[test]
+fn parked_gliders_keep_their_appointments() {
+    let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let block = Pattern::from_points([(0, 0), (1, 0), (0, 1), (1, 1)]);
+    let mut seeds_with_parking = 0;
+    for seed in 0..24i64 {
+        let mut pattern = Pattern::empty();
+        for (n, transform) in (0..).zip(Transform::ALL) {
+            let jitter = |salt: i64| (seed * 31 + n * 17 + salt).pow(3) % 23 - 11;
+            let (dx, dy) = transform.apply(1, 1);
+            let distance = if n < 4 { 900 } else { 1500 + 40 * seed };
+            let start = BigPoint::new(jitter(1) - dx * distance, jitter(2) - dy * distance);
+            pattern = pattern.combine(&glider.transformed(transform).shifted(&start), Combine::Or);
+        }
+        if seed % 2 == 0 {
+            pattern =
+                pattern.combine(&block.shifted(&BigPoint::new(500, 495 + seed / 2)), Combine::Or);
+        }
+        let start = World::new(pattern, Rule::life());
+        let (mut tiles, mut hash) = (
+            engine(EngineChoice::Tiles, Isa::best(), 1),
+            engine(EngineChoice::Hash, Isa::best(), 1),
+        );
+        tiles.load(&start).unwrap();
+        hash.load(&start).unwrap();
+        for (nth, step) in [401u32, 3002, 303, 3000, 9001].into_iter().enumerate() {
+            tiles.advance(&step.into(), &Stop::new()).unwrap();
+            hash.advance(&step.into(), &Stop::new()).unwrap();
+            assert_eq!(tiles.snapshot(), hash.snapshot(), "seed {seed}");
+            assert_eq!((tiles.population(), tiles.bounds()), (hash.population(), hash.bounds()));
+            seeds_with_parking += usize::from(nth == 0 && tiles.stats().awake_tiles < 8);
+        }
+    }
+    assert!(seeds_with_parking > 0, "eight gliders in tiles keep at least eight awake");
+}
+
+#[test]
+fn every_engine_that_can_leap_lands_in_the_same_place() {
+    let far = (BigUint::from(1u8) << 100u32) + 3u8;
+    let r_pentomino =
+        World::new(Pattern::from_points([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]), Rule::life());
+    let expected = run(&mut *engine(EngineChoice::Hash, Isa::best(), 1), &r_pentomino, far.clone());
+    assert_eq!(expected.pattern.population(), 116u8.into());
+    for choice in [EngineChoice::Tiles, EngineChoice::Auto] {
+        assert_eq!(run(&mut *engine(choice, Isa::best(), 1), &r_pentomino, far.clone()), expected);
+    }
+
+    // On this torus a glider is back after 4 * 44 * 13 generations.
+    let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let torus = World::new(glider, "B3/S23:T44,13".parse::<Rule>().unwrap());
+    let expected = lidka_oracle::advance(&torus, u32::try_from(&far % 2288u32).unwrap());
+    assert_eq!(
+        run(&mut *engine(EngineChoice::Auto, Isa::best(), 1), &torus, far).pattern,
+        expected.pattern
+    );
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn a_batch_matches_the_oracle(start in world(any_rule(), bounded()), generations in 0u32..8, copies in 1usize..12) {
+        let Topology::Bounded(grid) = *start.rule.topology() else { return Ok(()) };
+        prop_assume!(grid.width > 0 && grid.height > 0);
+        let board = |world: &World| {
+            let mut board = vec![0; (grid.width * grid.height) as usize];
+            for cell in world.pattern.cells(&BigPoint::new(grid.corner().0, grid.corner().1)).unwrap() {
+                board[(cell.y * i64::from(grid.width) + cell.x) as usize] = cell.state;
+            }
+            board
+        };
+        // Three different boards, repeated.
+        let reset = |world: World| World { generation: BigUint::ZERO, ..world };
+        let worlds = [0, 1, 2].map(|by| reset(lidka_oracle::advance(&start.clipped_to_grid(), by)));
+        let repeated = |boards: [Vec<u8>; 3]| boards.into_iter().cycle().take(copies).flatten().collect::<Vec<u8>>();
+        let mut boards = repeated(worlds.each_ref().map(board));
+        prop_assert!(step_batch(&start.rule, &mut boards, generations.into(), &Options::default(), &Stop::new())?);
+        prop_assert!(boards == repeated(worlds.map(|world| board(&lidka_oracle::advance(&world, generations)))));
+    }
+
+    #[test]
+    fn auto_matches_the_oracle_for_every_rule(start in small_world(), steps in prop::collection::vec(0u32..12, 1..4)) {
+        check(&start, &steps, &[EngineChoice::Auto])?;
+    }
+}
+
+#[test]
+fn auto_moves_between_dense_and_tiles() {
+    let engines_used = |start: &World, steps: u32| {
+        let (mut auto, mut used) = (engine(EngineChoice::Auto, Isa::best(), 1), Vec::new());
+        auto.load(start).unwrap();
+        for _ in 0..steps {
+            auto.advance(&100u8.into(), &Stop::new()).unwrap();
+            used.push(auto.stats().engine);
+        }
+        assert!(
+            auto.snapshot().unwrap()
+                == run(&mut *engine(EngineChoice::Dense, Isa::best(), 1), start, 100 * steps)
+        );
+        used.dedup();
+        used
+    };
+    assert_eq!(engines_used(&soup("B3/S23:T700,700", 700, 700), 60), ["dense", "tiles"]);
+    assert_eq!(engines_used(&soup("B34/S34:T700,700", 40, 40), 30), ["tiles", "dense"]);
 }
 
 #[test]

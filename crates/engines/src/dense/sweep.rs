@@ -50,7 +50,7 @@ impl Task for Sweep<'_> {
                 } else {
                     (write_ring, 0, ring_rows - 1)
                 };
-                let logic = &logic[(self.parity + generation) % 2];
+                let logic = logic[(self.parity + generation) % 2];
                 let first = front.saturating_sub(generation).max(rows.start - still_needed);
                 let end = (front + chunk).saturating_sub(generation).min(rows.end + still_needed);
                 for row in first..end {
@@ -85,34 +85,42 @@ impl Task for Sweep<'_> {
 /// Moves along three rows, keeping the sums of the last two columns in registers. The kernel's
 /// lines are columns here, which is why the engine compiles the transposed rule.
 #[inline(always)]
-fn step_row<V: Vector>(logic: &impl Logic, rows: [&[V]; 3], result: &mut [V]) {
+fn step_row<V: Vector, L: Logic>(logic: L, rows: [&[V]; 3], result: &mut [V]) {
     let end = result.len();
-    let (above, middle, below) = (&rows[0][..end], &rows[1][..end], &rows[2][..end]);
-    let mut west = Line::new(above[0], middle[0], below[0]);
-    let mut centre = Line::new(above[1], middle[1], below[1]);
-    let (above, above_rest) = above[2..].as_chunks::<4>();
-    let (middle, middle_rest) = middle[2..].as_chunks::<4>();
-    let (below, below_rest) = below[2..].as_chunks::<4>();
+    let rows = [&rows[0][..end], &rows[1][..end], &rows[2][..end]];
+    let (mut west, mut centre) = (column(rows, 0), column(rows, 1));
+    let (above, middle, below) = (
+        rows[0][2..].as_chunks::<4>(),
+        rows[1][2..].as_chunks::<4>(),
+        rows[2][2..].as_chunks::<4>(),
+    );
     let (result, result_rest) = result[1..end - 1].as_chunks_mut::<4>();
-    for (((above, middle), below), result) in above.iter().zip(middle).zip(below).zip(result) {
-        let lines = [
-            west,
-            centre,
-            Line::new(above[0], middle[0], below[0]),
-            Line::new(above[1], middle[1], below[1]),
-            Line::new(above[2], middle[2], below[2]),
-            Line::new(above[3], middle[3], below[3]),
-        ];
-        *result = logic.next_four(&lines);
-        (west, centre) = (lines[4], lines[5]);
+    for (((above, middle), below), result) in above.0.iter().zip(middle.0).zip(below.0).zip(result)
+    {
+        let rows = [above.as_slice(), middle, below];
+        let (first, second) = (column(rows, 0), column(rows, 1));
+        if L::INTERPRETED {
+            let lines = [west, centre, first, second, column(rows, 2), column(rows, 3)];
+            *result = logic.next_four(&lines);
+            (west, centre) = (lines[4], lines[5]);
+        } else {
+            [result[0], result[1]] = logic.next_two([&west, &centre, &first, &second]);
+            (west, centre) = (column(rows, 2), column(rows, 3));
+            [result[2], result[3]] = logic.next_two([&first, &second, &west, &centre]);
+        }
     }
     for (((&above, &middle), &below), result) in
-        above_rest.iter().zip(middle_rest).zip(below_rest).zip(result_rest)
+        above.1.iter().zip(middle.1).zip(below.1).zip(result_rest)
     {
         let east = Line::new(above, middle, below);
         *result = logic.next(&west, &centre, &east);
         (west, centre) = (centre, east);
     }
+}
+
+#[inline(always)]
+fn column<V: Vector>(rows: [&[V]; 3], at: usize) -> Line<V> {
+    Line::new(rows[0][at], rows[1][at], rows[2][at])
 }
 
 /// Completes a row of a Generations rule, whose first plane holds what the two-state logic gave.

@@ -68,6 +68,13 @@ impl TileMap {
         self.wake_readers(phase, tile, !0);
     }
 
+    /// Flips one cell of the home phase from outside, between passes.
+    pub fn edit(&mut self, x: i64, y: i64) {
+        self.toggle(Phase::Home, 0, x, y);
+        // The cell did not come from the shifted phase, so it must be replaced in any case.
+        self.wake(Phase::Shifted, self.find(Phase::Home.place_of(x, y)));
+    }
+
     /// Makes the ghosts beyond joined edges follow the cells of a tile that have `changed`.
     pub fn toggle_ghosts(&mut self, phase: Phase, tile: u32, plane: usize, changed: &Square) {
         let Some(edges) = self.edges else { return };

@@ -6,56 +6,32 @@
 
 mod cells;
 mod edges;
+mod gliders;
 mod map;
 mod pass;
+mod run;
 
 use std::sync::Arc;
 
 use lidka_kernel::tile::{REACH, SIDE};
-use lidka_kernel::{Kernel, Square};
-use lidka_pattern::{BigPoint, BigRect, Pattern, World};
-use lidka_rules::{Grid, Rule, Topology};
+use lidka_pattern::{BigPoint, BigRect, Combine, Pattern, World};
+use lidka_rules::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use self::cells::{LeafCollector, cells_of, occupied};
 use self::edges::Edges;
-use self::map::{Phase, TileMap};
-use self::pass::{Followup, GRAIN, Pass};
-use crate::{Engine, EngineError, Options, Stats, Stop, TileReport, planes};
+use self::gliders::Gliders;
+use self::map::Phase;
+use self::run::Run;
+use crate::{Engine, EngineError, Options, Stats, Stop, TileReport};
 
 const NAME: &str = "tiles";
-/// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
-const MAX_LEVEL: u32 = 60;
-/// With fewer awake tiles than this, a second thread costs more than it saves.
-const PARALLEL_TILES: usize = 2 * GRAIN + 1;
-/// The visits between looks at the clock: some 20 microseconds.
-const VISITS_BETWEEN_CHECKS: usize = 512;
 
 /// The sparse engine, for two-state and Generations rules on every grid.
 pub struct Tiles {
     options: Options,
     run: Option<Run>,
-}
-
-struct Run {
-    rule: Arc<Rule>,
-    kernel: Kernel,
-    anchor: BigPoint,
-    generation: BigUint,
-    map: TileMap,
-    phase: Phase,
-    /// The generations in a pass.
-    stride: u32,
-    /// How far `generation` is beyond what the tiles hold; less than `stride`.
-    ahead: u32,
-    /// The tiles of the last pass.
-    visited: Vec<u32>,
-    edge_visits: usize,
-    idle: bool,
-    workers: usize,
-    /// The number of tiles at which idle ones are next freed.
-    sweep_at: usize,
 }
 
 impl Tiles {
@@ -79,7 +55,7 @@ impl Tiles {
         REACH as f64 / f64::from(Edges { grid: *grid, left: 0, top: 0 }.stride())
     }
 
-    /// Whether the last pass found nothing to do.
+    /// Whether any number of generations would take no time.
     pub(crate) fn is_idle(&self) -> bool {
         self.run.as_ref().is_none_or(|run| run.idle)
     }
@@ -93,169 +69,6 @@ impl Tiles {
     }
 }
 
-impl Run {
-    fn new(world: &World, options: &Options) -> Result<Self, EngineError> {
-        let rule = planes::local_rule(world, NAME)?;
-        let pattern = world.clipped_to_grid().pattern;
-        let anchor = pattern.origin().clone();
-        let out_of_range =
-            || EngineError::OutOfRange { engine: NAME, generation: world.generation.clone() };
-        let anchor = if pattern.is_empty() { BigPoint::ZERO } else { anchor };
-        let edges = match *world.rule.topology() {
-            Topology::Open => None,
-            Topology::Bounded(grid) => {
-                // Along an infinite side the offset may be vast, and does not matter.
-                let (left, top) = grid.corner();
-                Some(Edges {
-                    grid,
-                    left: (left - &anchor.x).to_i64().unwrap_or(0),
-                    top: (top - &anchor.y).to_i64().unwrap_or(0),
-                })
-            }
-        };
-        if pattern.level() > MAX_LEVEL {
-            return Err(out_of_range());
-        }
-        let planes = planes::plane_count(rule.states);
-        let leaves = pattern.root().map_or(0, |root| root.saturating_leaves()) as usize;
-        let most_tiles = most_tiles(options, planes);
-        let out_of_memory = || EngineError::OutOfMemory {
-            budget_bytes: options.memory,
-            generation: world.generation.clone(),
-        };
-        if leaves > most_tiles {
-            return Err(out_of_memory());
-        }
-        let mut map = TileMap::new(planes, edges, (leaves * 5 / 2 + 16).min(most_tiles));
-        for leaf in pattern.leaves(&anchor).map_err(|_| out_of_range())? {
-            map.insert_leaf(leaf);
-            if map.len() > most_tiles {
-                return Err(out_of_memory());
-            }
-        }
-        wake_after_loading(&mut map);
-        Ok(Self {
-            rule: Arc::clone(&world.rule),
-            kernel: Kernel::new(&rule, options.isa),
-            anchor,
-            generation: world.generation.clone(),
-            phase: Phase::Home,
-            stride: edges.map_or(REACH as u32, |edges| edges.stride()),
-            ahead: 0,
-            visited: Vec::new(),
-            edge_visits: 0,
-            idle: false,
-            workers: 1,
-            sweep_at: next_sweep(map.len()),
-            map,
-        })
-    }
-
-    /// Runs up to `limit` passes, and says how many it ran and why it ended.
-    fn passes(&mut self, limit: u64, parallel: bool, options: &Options, stop: &Stop) -> (u64, End) {
-        let most_tiles = most_tiles(options, self.map.planes);
-        let (mut followup, mut unchecked) = (Followup::default(), 0);
-        for done in 0..limit {
-            if self.map.len() >= self.sweep_at.min(most_tiles) {
-                self.map.free_idle();
-                self.sweep_at = next_sweep(self.map.len());
-                if self.map.len() >= most_tiles - most_tiles / 32 {
-                    return (done, End::OutOfMemory);
-                }
-            }
-            if unchecked >= VISITS_BETWEEN_CHECKS {
-                unchecked = 0;
-                if stop.requested() {
-                    return (done, End::Stopped);
-                }
-                if !parallel && options.threads > 1 && self.visited.len() >= PARALLEL_TILES {
-                    return (done, End::WantsThreads);
-                }
-            }
-            self.map.take_awake(self.phase, &mut self.visited);
-            if self.visited.is_empty() && self.map.is_asleep(self.phase.other()) {
-                return (done, End::Asleep);
-            }
-            unchecked += self.visited.len() + 1 + self.map.len() / 4096;
-            self.workers =
-                if parallel && self.visited.len() >= PARALLEL_TILES { options.threads } else { 1 };
-            if !self.pass(parallel, stop, &mut followup) {
-                return (done, End::Stopped);
-            }
-        }
-        (limit, End::Done)
-    }
-
-    /// Returns whether the pass was finished.
-    fn pass(&mut self, parallel: bool, stop: &Stop, followup: &mut Followup) -> bool {
-        Pass::new(&mut self.map, &self.kernel, self.phase, self.stride, &self.visited)
-            .run(parallel, stop, followup);
-        let next = self.phase.other();
-        for (tile, readers) in followup.absent_readers.drain(..) {
-            self.map.wake_readers(next, tile, readers);
-        }
-        for (tile, plane, changed) in followup.edge_changes.drain(..) {
-            self.map.toggle_ghosts(next, tile, plane, &changed);
-        }
-        self.edge_visits = std::mem::take(&mut followup.edge_visits);
-        if followup.stopped {
-            self.visited.iter().for_each(|&tile| self.map.wake(self.phase, tile));
-        } else {
-            self.phase = next;
-        }
-        !followup.stopped
-    }
-
-    fn for_each_tile(&self, each: impl FnMut((i64, i64), &[Square])) {
-        self.map.for_each_tile(&self.kernel, self.phase, self.ahead, each);
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum End {
-    Done,
-    Stopped,
-    /// Nothing will ever change again, but for the two phases taking turns.
-    Asleep,
-    WantsThreads,
-    OutOfMemory,
-}
-
-fn most_tiles(options: &Options, planes: usize) -> usize {
-    (options.memory / TileMap::bytes_per_tile(planes)).min(1 << 31)
-}
-
-fn next_sweep(tiles: usize) -> usize {
-    tiles + tiles / 2 + 64
-}
-
-fn wake_after_loading(map: &mut TileMap) {
-    let loaded: Vec<u32> = map.tiles().collect();
-    if map.edges.is_some_and(|edges| edges.are_joined()) {
-        let planes =
-            loaded.iter().flat_map(|&tile| (0..map.planes).map(move |plane| (tile, plane)));
-        let at_edge =
-            planes.filter(|&(tile, _)| map.links[Phase::Shifted as usize][tile as usize].at_edge);
-        let cells: Vec<_> = at_edge
-            .map(|(tile, plane)| (tile, plane, map.squares(Phase::Home, tile)[plane]))
-            .collect();
-        for (tile, plane, cells) in cells {
-            map.toggle_ghosts(Phase::Home, tile, plane, &cells);
-        }
-    }
-    for tile in loaded {
-        let row = map.place(tile).1;
-        map.wake_readers(
-            Phase::Home,
-            tile,
-            lidka_kernel::tile::readers_of(false, row, &occupied(map.squares(Phase::Home, tile))),
-        );
-        // The loaded cells did not come from the shifted phase, so they must be replaced even if
-        // that phase stays empty.
-        map.wake(Phase::Shifted, tile);
-    }
-}
-
 impl Engine for Tiles {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
         self.run = None;
@@ -264,52 +77,7 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
-        let Some(run) = &mut self.run else { return Ok(by.clone()) };
-        let total = by + run.ahead;
-        let wanted = &total / run.stride;
-        let (mut passes, mut pool) = (BigUint::ZERO, None);
-        let end = loop {
-            let limit = (&wanted - &passes).to_u64().unwrap_or(u64::MAX);
-            let options = &self.options;
-            let (done, end) = match &pool {
-                Some(pool) => rayon::ThreadPool::install(Arc::as_ref(pool), || {
-                    run.passes(limit, true, options, stop)
-                }),
-                None => run.passes(limit, false, options, stop),
-            };
-            passes += done;
-            match end {
-                End::WantsThreads => {
-                    pool = options.pool();
-                    self.options.threads =
-                        pool.as_ref().map_or(1, |pool| pool.current_num_threads());
-                }
-                End::Asleep => {
-                    run.idle = true;
-                    if (&wanted - &passes).bit(0) {
-                        run.phase = run.phase.other();
-                    }
-                    break End::Done;
-                }
-                _ => break end,
-            }
-        };
-        let done = match end {
-            End::Done => {
-                run.ahead = (total % run.stride).to_u32().unwrap_or(0);
-                by.clone()
-            }
-            _ if passes == BigUint::ZERO => passes,
-            _ => passes * run.stride - std::mem::take(&mut run.ahead),
-        };
-        run.generation += &done;
-        if end == End::OutOfMemory {
-            return Err(EngineError::OutOfMemory {
-                budget_bytes: self.options.memory,
-                generation: run.generation.clone(),
-            });
-        }
-        Ok(done)
+        self.run.as_mut().map_or_else(|| Ok(by.clone()), |run| run.advance(by, &self.options, stop))
     }
 
     fn snapshot(&mut self) -> Result<World, EngineError> {
@@ -317,7 +85,7 @@ impl Engine for Tiles {
         let mut leaves = LeafCollector::new(run.map.planes, run.map.len());
         run.for_each_tile(|corner, squares| leaves.add(corner, squares));
         Ok(World {
-            pattern: leaves.build(&run.anchor),
+            pattern: leaves.build(&run.anchor).combine(&run.parked(), Combine::Or),
             rule: Arc::clone(&run.rule),
             generation: run.generation.clone(),
         })
@@ -326,6 +94,7 @@ impl Engine for Tiles {
     fn population(&mut self) -> Result<BigUint, EngineError> {
         let mut population = 0u64;
         if let Some(run) = &self.run {
+            population += run.gliders.as_ref().map_or(0, Gliders::population);
             run.for_each_tile(|_, squares| population += u64::from(occupied(squares).population()));
         }
         Ok(population.into())
@@ -347,17 +116,19 @@ impl Engine for Tiles {
             }
         });
         let [start, end] = [least, greatest].map(|(x, y)| &run.anchor + &BigPoint::new(x, y));
-        Ok((least <= greatest).then(|| BigRect::spanning(&start, &end)))
+        let in_tiles = (least <= greatest).then(|| BigRect::spanning(&start, &end));
+        Ok(in_tiles.into_iter().chain(run.parked().bounds()).reduce(|a, b| a.union(&b)))
     }
 
     fn stats(&self) -> Stats {
         let Some(run) = &self.run else { return Stats { engine: NAME, ..Stats::default() } };
+        let awake_tiles = if run.has_moved { run.visited.len() } else { run.map.len() };
         Stats {
             engine: NAME,
             memory_bytes: run.map.memory_bytes(),
             workers: run.workers,
-            awake_tiles: run.visited.len(),
-            sleeping_tiles: run.map.len().saturating_sub(run.visited.len()),
+            awake_tiles,
+            sleeping_tiles: run.map.len().saturating_sub(awake_tiles),
         }
     }
 

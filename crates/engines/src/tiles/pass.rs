@@ -11,10 +11,10 @@ use crate::Stop;
 
 /// Tiles in a piece of work that is not split further: some 20 microseconds of Life.
 pub const GRAIN: usize = 512;
-/// How many visits ahead to fetch tiles.
-const LOOKAHEAD: usize = 6;
+/// Tiles that are fetched, visited and woken together; they fit in the first cache.
+const BATCH: usize = 32;
 /// With fewer tiles than this, all are in the cache already.
-const CACHED_TILES: usize = 1500;
+const CACHED_TILES: usize = 6000;
 
 /// What visits from one phase read.
 #[derive(Clone, Copy)]
@@ -119,45 +119,81 @@ impl<'a> Pass<'a> {
     fn visit_all<S: Simd, L: Logic>(self, logic: &[L; 2], forward: bool, followup: &mut Followup) {
         let Source { cells, links, planes, generations, .. } = self.source;
         let plain = planes == 1 && generations == REACH as u32;
-        let lookahead = if cells.len() > CACHED_TILES { LOOKAHEAD } else { self.tiles.len() };
-        for (nth, &tile) in self.tiles.iter().enumerate() {
-            if let Some(&soon) = self.tiles.get(nth + lookahead) {
-                let [beside, vertical, diagonal] = links[soon as usize].neighbours;
-                for read in [soon, beside, vertical, diagonal] {
-                    prefetch_square(cells, read);
-                }
-                prefetch_square(self.results, soon - self.first);
-            }
-            let own = &links[tile as usize];
-            let [beside, vertical, diagonal] = own.neighbours;
-            let result = (tile - self.first) as usize;
-            let readers = if plain && !own.at_edge {
-                let read = [
-                    &cells[tile as usize],
-                    &cells[beside as usize],
-                    &cells[vertical as usize],
-                    &cells[diagonal as usize],
-                ];
-                let masks = Masks::new(forward, own.row.into());
-                tile::visit::<S::Rows, L>(logic, forward, masks, read, &mut self.results[result])
-            } else {
-                self.source.visit(tile, &mut self.results[result * planes..][..planes], followup)
-            };
-            if readers != 0 {
-                // Choosing an index is cheaper than a branch that cannot be predicted.
-                for (reader, bit) in [
-                    (tile, wake::OWN),
-                    (beside, wake::BESIDE),
-                    (vertical, wake::VERTICAL),
-                    (diagonal, wake::DIAGONAL),
-                ] {
-                    let woken = std::hint::select_unpredictable(readers & bit != 0, reader, tile);
-                    self.awake_next[woken as usize].store(1, Ordering::Relaxed);
-                }
-                if readers & u32::from(own.absent) != 0 {
-                    followup.absent_readers.push((tile, readers));
+        // Waking waits for a whole batch, so that no branch has to wait for a visit's result.
+        let mut readers = [0; BATCH];
+        for tiles in self.tiles.chunks(BATCH) {
+            if cells.len() > CACHED_TILES {
+                for &tile in tiles {
+                    let [_, vertical, diagonal] = links[tile as usize].neighbours;
+                    prefetch_square(cells, tile);
+                    prefetch_square(cells, vertical);
+                    prefetch_square(cells, diagonal);
+                    prefetch_square(self.results, tile - self.first);
                 }
             }
+            let mut all_plain = plain;
+            if plain {
+                for (&tile, readers) in tiles.iter().zip(&mut readers) {
+                    let Links { neighbours: [beside, vertical, diagonal], row, at_edge, .. } =
+                        links[tile as usize];
+                    all_plain &= !at_edge;
+                    if !at_edge {
+                        let read = [
+                            &cells[tile as usize],
+                            &cells[beside as usize],
+                            &cells[vertical as usize],
+                            &cells[diagonal as usize],
+                        ];
+                        let result = &mut self.results[(tile - self.first) as usize];
+                        *readers = tile::visit::<S::Rows, L>(
+                            logic,
+                            forward,
+                            Masks::new(forward, row.into()),
+                            read,
+                            result,
+                        );
+                    }
+                }
+            }
+            if !all_plain {
+                for (&tile, readers) in tiles
+                    .iter()
+                    .zip(&mut readers)
+                    .filter(|(tile, _)| !plain || links[**tile as usize].at_edge)
+                {
+                    let result =
+                        &mut self.results[(tile - self.first) as usize * planes..][..planes];
+                    *readers = self.source.visit(tile, result, followup);
+                }
+            }
+            wake_readers(links, self.awake_next, tiles, &readers, followup);
+        }
+    }
+}
+
+#[inline(never)]
+fn wake_readers(
+    links: &[Links],
+    awake: &[AtomicU8],
+    tiles: &[u32],
+    readers: &[u32],
+    followup: &mut Followup,
+) {
+    // Choosing an address is cheaper than a branch that cannot be predicted.
+    let unused = AtomicU8::new(0);
+    for (&tile, &readers) in tiles.iter().zip(readers) {
+        let Links { neighbours: [beside, vertical, diagonal], absent, .. } = links[tile as usize];
+        for (reader, bit) in [
+            (tile, wake::OWN),
+            (beside, wake::BESIDE),
+            (vertical, wake::VERTICAL),
+            (diagonal, wake::DIAGONAL),
+        ] {
+            std::hint::select_unpredictable(readers & bit != 0, &awake[reader as usize], &unused)
+                .store(1, Ordering::Relaxed);
+        }
+        if readers & u32::from(absent) != 0 {
+            followup.absent_readers.push((tile, readers));
         }
     }
 }

@@ -1,0 +1,308 @@
+//! A world in tiles, and the loop of passes that advances it.
+
+use std::sync::Arc;
+
+use lidka_kernel::tile::REACH;
+use lidka_kernel::{Kernel, Square};
+use lidka_pattern::{BigPoint, Pattern, World};
+use lidka_rules::{Rule, Topology};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::NAME;
+use super::cells::occupied;
+use super::edges::Edges;
+use super::gliders::Gliders;
+use super::map::{Phase, TileMap};
+use super::pass::{Followup, GRAIN, Pass};
+use crate::{EngineError, Options, Stop, planes};
+
+/// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
+const MAX_LEVEL: u32 = 60;
+/// With fewer awake tiles than this, a second thread costs more than it saves.
+const PARALLEL_TILES: usize = 2 * GRAIN + 1;
+/// The visits between looks at the clock: some 20 microseconds.
+const VISITS_BETWEEN_CHECKS: usize = 512;
+
+pub struct Run {
+    pub rule: Arc<Rule>,
+    pub kernel: Kernel,
+    pub anchor: BigPoint,
+    pub generation: BigUint,
+    pub map: TileMap,
+    pub phase: Phase,
+    /// The generations in a pass.
+    pub stride: u32,
+    /// How far `generation` is beyond what the tiles hold; less than `stride`.
+    pub ahead: u32,
+    /// The tiles of the last pass.
+    pub visited: Vec<u32>,
+    /// Whether there has been a pass at all.
+    pub has_moved: bool,
+    pub edge_visits: usize,
+    /// Whether nothing can ever wake again.
+    pub idle: bool,
+    pub gliders: Option<Gliders>,
+    pub workers: usize,
+    /// The number of tiles at which idle ones are next freed.
+    pub sweep_at: usize,
+}
+
+impl Run {
+    pub fn new(world: &World, options: &Options) -> Result<Self, EngineError> {
+        let rule = planes::local_rule(world, NAME)?;
+        let pattern = world.clipped_to_grid().pattern;
+        let anchor = pattern.origin().clone();
+        let out_of_range =
+            || EngineError::OutOfRange { engine: NAME, generation: world.generation.clone() };
+        let anchor = if pattern.is_empty() { BigPoint::ZERO } else { anchor };
+        let edges = match *world.rule.topology() {
+            Topology::Open => None,
+            Topology::Bounded(grid) => {
+                // Along an infinite side the offset may be vast, and does not matter.
+                let (left, top) = grid.corner();
+                Some(Edges {
+                    grid,
+                    left: (left - &anchor.x).to_i64().unwrap_or(0),
+                    top: (top - &anchor.y).to_i64().unwrap_or(0),
+                })
+            }
+        };
+        if pattern.level() > MAX_LEVEL {
+            return Err(out_of_range());
+        }
+        let planes = planes::plane_count(rule.states);
+        let leaves = pattern.root().map_or(0, |root| root.saturating_leaves()) as usize;
+        let most_tiles = most_tiles(options, planes);
+        let out_of_memory = || EngineError::OutOfMemory {
+            budget_bytes: options.memory,
+            generation: world.generation.clone(),
+        };
+        if leaves > most_tiles {
+            return Err(out_of_memory());
+        }
+        let mut map = TileMap::new(planes, edges, (leaves * 5 / 2 + 16).min(most_tiles));
+        for leaf in pattern.leaves(&anchor).map_err(|_| out_of_range())? {
+            map.insert_leaf(leaf);
+            if map.len() > most_tiles {
+                return Err(out_of_memory());
+            }
+        }
+        wake_after_loading(&mut map);
+        Ok(Self {
+            rule: Arc::clone(&world.rule),
+            kernel: Kernel::new(&rule, options.isa),
+            anchor,
+            generation: world.generation.clone(),
+            phase: Phase::Home,
+            stride: edges.map_or(REACH as u32, |edges| edges.stride()),
+            ahead: 0,
+            visited: Vec::new(),
+            has_moved: false,
+            edge_visits: 0,
+            idle: false,
+            gliders: Gliders::new(&rule).filter(|_| edges.is_none()),
+            workers: 1,
+            sweep_at: next_sweep(map.len()),
+            map,
+        })
+    }
+
+    pub fn advance(
+        &mut self,
+        by: &BigUint,
+        options: &Options,
+        stop: &Stop,
+    ) -> Result<BigUint, EngineError> {
+        let total = by + self.ahead;
+        let wanted = &total / self.stride;
+        let (mut passes, mut pool) = (BigUint::ZERO, None);
+        let mut end = End::Done;
+        while passes < wanted && matches!(end, End::Done | End::Asleep | End::WantsThreads) {
+            if end == End::WantsThreads {
+                pool = Some(options.pool());
+            }
+            let (done, ended) = match &pool {
+                Some(Some(pool)) => {
+                    pool.install(|| self.leg(&wanted - &passes, Threads::InUse, options, stop))
+                }
+                None if options.threads > 1 => {
+                    self.leg(&wanted - &passes, Threads::Offered, options, stop)
+                }
+                _ => self.leg(&wanted - &passes, Threads::None, options, stop),
+            };
+            passes += done;
+            end = if ended != End::OutOfMemory && stop.requested() { End::Stopped } else { ended };
+        }
+        let done = if passes == wanted {
+            self.ahead = (total % self.stride).to_u32().unwrap_or(0);
+            by.clone()
+        } else if passes == BigUint::ZERO {
+            passes
+        } else {
+            passes * self.stride - std::mem::take(&mut self.ahead)
+        };
+        self.generation += &done;
+        if end == End::OutOfMemory {
+            return Err(EngineError::OutOfMemory {
+                budget_bytes: options.memory,
+                generation: self.generation.clone(),
+            });
+        }
+        Ok(done)
+    }
+
+    /// The gliders that are not in the tiles.
+    pub fn parked(&self) -> Pattern {
+        self.gliders
+            .as_ref()
+            .map_or_else(Pattern::empty, |gliders| gliders.pattern(&self.anchor, self.ahead))
+    }
+
+    /// Runs or skips up to `wanted` passes, ending at the next review of gliders.
+    fn leg(
+        &mut self,
+        wanted: BigUint,
+        threads: Threads,
+        options: &Options,
+        stop: &Stop,
+    ) -> (BigUint, End) {
+        if let Some(gliders) =
+            self.gliders.as_mut().filter(|gliders| gliders.until_review() == Some(0))
+        {
+            gliders.review(&mut self.map, self.visited.len());
+        }
+        let until_review = self.gliders.as_ref().and_then(Gliders::until_review);
+        let limit = until_review.map(BigUint::from).into_iter().fold(wanted, BigUint::min);
+        let (ran, end) = self.passes(limit.to_u64().unwrap_or(u64::MAX), threads, options, stop);
+        let done = if end == End::Asleep { limit } else { ran.into() };
+        if (&done - ran).bit(0) {
+            self.phase = self.phase.other();
+        }
+        self.idle = end == End::Asleep && until_review.is_none();
+        if let Some(gliders) = &mut self.gliders {
+            gliders.passes += &done;
+        }
+        (done, end)
+    }
+
+    /// Runs up to `limit` passes, and says how many it ran and why it ended.
+    fn passes(
+        &mut self,
+        limit: u64,
+        threads: Threads,
+        options: &Options,
+        stop: &Stop,
+    ) -> (u64, End) {
+        let parallel = threads == Threads::InUse;
+        let most_tiles = most_tiles(options, self.map.planes);
+        let (mut followup, mut unchecked) = (Followup::default(), 0);
+        for done in 0..limit {
+            if self.map.len() >= self.sweep_at.min(most_tiles) {
+                self.map.free_idle();
+                self.sweep_at = next_sweep(self.map.len());
+                if self.map.len() >= most_tiles - most_tiles / 32 {
+                    return (done, End::OutOfMemory);
+                }
+            }
+            if unchecked >= VISITS_BETWEEN_CHECKS {
+                unchecked = 0;
+                if stop.requested() {
+                    return (done, End::Stopped);
+                }
+                if threads == Threads::Offered && self.visited.len() >= PARALLEL_TILES {
+                    return (done, End::WantsThreads);
+                }
+            }
+            self.map.take_awake(self.phase, &mut self.visited);
+            if self.visited.is_empty() && self.map.is_asleep(self.phase.other()) {
+                return (done, End::Asleep);
+            }
+            unchecked += self.visited.len() + 1 + self.map.len() / 4096;
+            self.workers =
+                if parallel && self.visited.len() >= PARALLEL_TILES { options.threads } else { 1 };
+            if !self.pass(parallel, stop, &mut followup) {
+                return (done, End::Stopped);
+            }
+        }
+        (limit, End::Done)
+    }
+
+    /// Returns whether the pass was finished.
+    fn pass(&mut self, parallel: bool, stop: &Stop, followup: &mut Followup) -> bool {
+        Pass::new(&mut self.map, &self.kernel, self.phase, self.stride, &self.visited)
+            .run(parallel, stop, followup);
+        let next = self.phase.other();
+        self.has_moved = true;
+        for (tile, readers) in followup.absent_readers.drain(..) {
+            self.map.wake_readers(next, tile, readers);
+        }
+        for (tile, plane, changed) in followup.edge_changes.drain(..) {
+            self.map.toggle_ghosts(next, tile, plane, &changed);
+        }
+        self.edge_visits = std::mem::take(&mut followup.edge_visits);
+        if followup.stopped {
+            self.visited.iter().for_each(|&tile| self.map.wake(self.phase, tile));
+        } else {
+            self.phase = next;
+        }
+        !followup.stopped
+    }
+
+    pub fn for_each_tile(&self, each: impl FnMut((i64, i64), &[Square])) {
+        self.map.for_each_tile(&self.kernel, self.phase, self.ahead, each);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Threads {
+    None,
+    /// The pool is not entered until there is work enough for it.
+    Offered,
+    InUse,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Done,
+    Stopped,
+    /// Nothing in the tiles changes, but for the two phases taking turns.
+    Asleep,
+    WantsThreads,
+    OutOfMemory,
+}
+
+fn most_tiles(options: &Options, planes: usize) -> usize {
+    (options.memory / TileMap::bytes_per_tile(planes)).min(1 << 31)
+}
+
+fn next_sweep(tiles: usize) -> usize {
+    tiles + tiles / 2 + 400
+}
+
+fn wake_after_loading(map: &mut TileMap) {
+    let loaded: Vec<u32> = map.tiles().collect();
+    if map.edges.is_some_and(|edges| edges.are_joined()) {
+        let planes =
+            loaded.iter().flat_map(|&tile| (0..map.planes).map(move |plane| (tile, plane)));
+        let at_edge =
+            planes.filter(|&(tile, _)| map.links[Phase::Shifted as usize][tile as usize].at_edge);
+        let cells: Vec<_> = at_edge
+            .map(|(tile, plane)| (tile, plane, map.squares(Phase::Home, tile)[plane]))
+            .collect();
+        for (tile, plane, cells) in cells {
+            map.toggle_ghosts(Phase::Home, tile, plane, &cells);
+        }
+    }
+    for tile in loaded {
+        let row = map.place(tile).1;
+        map.wake_readers(
+            Phase::Home,
+            tile,
+            lidka_kernel::tile::readers_of(false, row, &occupied(map.squares(Phase::Home, tile))),
+        );
+        // The loaded cells did not come from the shifted phase, so they must be replaced even if
+        // that phase stays empty.
+        map.wake(Phase::Shifted, tile);
+    }
+}
