@@ -43,6 +43,6 @@ pub mod tile;
 pub use bits::Bits;
 pub use decay::{Decay, MAX_PLANES};
 pub use kernel::{Kernel, Task};
-pub use logic::{Line, Logic};
+pub use logic::{Line, Logic, Scratch};
 pub use simd::{Isa, Rows, Simd, SimdTask, Vector, prefetch, raised_flags};
 pub use square::{Square, step_square};

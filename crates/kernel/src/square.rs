@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use crate::{Line, Logic, Rows};
+use crate::{Line, Logic, Rows, Scratch};
 
 /// Cell (x, y) is bit x of `self.0[y % 4][y / 4]`.
 ///
@@ -74,6 +74,22 @@ impl Square {
 /// cells are dead; so as part of a larger pattern, one more cell all round goes wrong each time.
 #[inline(always)]
 pub fn step_square<V: Rows, L: Logic>(logic: &L, square: [V; 4]) -> [V; 4] {
+    if !L::INTERPRETED && !V::TERNARY {
+        // A rule that only counts may as well sum the columns first. That takes more shifts, but
+        // fits in 16 registers.
+        let [first, second, third, last] = square;
+        let (above, below) = (last.previous_lanes(), first.next_lanes());
+        let scratch = &mut Scratch::default();
+        let inner = [
+            by_columns(logic, [third, second, first], scratch),
+            by_columns(logic, [second, third, last], scratch),
+        ];
+        let outer = [
+            by_columns(logic, [above, first, second], scratch),
+            by_columns(logic, [below, last, third], scratch),
+        ];
+        return [outer[0], inner[0], inner[1], outer[1]];
+    }
     let last = line(square[3]);
     let above = Line {
         cells: line(square[3].previous_lanes()).cells,
@@ -87,6 +103,20 @@ pub fn step_square<V: Rows, L: Logic>(logic: &L, square: [V; 4]) -> [V; 4] {
         twos: first.twos.next_lanes(),
     };
     logic.next_four(&[above, first, line(square[1]), line(square[2]), last, below])
+}
+
+/// The next state of the second of three rows. Calls that end with the same two rows share gates.
+#[inline(always)]
+fn by_columns<V: Rows>(
+    logic: &impl Logic,
+    [far, centre, near]: [V; 3],
+    scratch: &mut Scratch<V>,
+) -> V {
+    let (ones, twos) = V::add_three(centre, far, near);
+    let middle = Line { cells: [far, centre, near], ones, twos };
+    let west = Line { ones: ones.shift_up(1), twos: twos.shift_up(1), ..middle };
+    let east = Line { ones: ones.shift_down(1), twos: twos.shift_down(1), ..middle };
+    logic.next_two([&west, &middle, &east, &east], scratch)[0]
 }
 
 #[inline(always)]

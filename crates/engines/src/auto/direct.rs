@@ -14,14 +14,14 @@ use super::cycle::CycleFinder;
 use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
 
 /// Costs are in dense cells. A generation of an awake tile costs this many.
-const TILE_COST: f64 = 1500.0;
+const TILE_COST: f64 = 1900.0;
 const TILE_CELLS: f64 = 576.0;
 /// The fixed cost of a dense generation.
 const DENSE_OVERHEAD: f64 = 6000.0;
 /// A switch costs about this many dense generations.
 const SWITCH_GENERATIONS: f64 = 80.0;
 /// The other layout must be this much cheaper, so that the two do not take turns.
-const HYSTERESIS: f64 = 1.3;
+const HYSTERESIS: f64 = 1.1;
 /// The size of the squares in which a change keeps about one tile awake.
 const ACTIVITY_BLOCK: usize = 32;
 const FIRST_REVIEW: u64 = 32;

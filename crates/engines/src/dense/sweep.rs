@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use lidka_kernel::{Bits, Decay, Line, Logic, MAX_PLANES, Simd, SimdTask, Task, Vector};
+use lidka_kernel::{Bits, Decay, Line, Logic, MAX_PLANES, Scratch, Simd, SimdTask, Task, Vector};
 
 use super::fold::{Buffer, Fold};
 
@@ -36,6 +36,7 @@ impl Task for Sweep<'_> {
             (self.source.as_slice::<S::Wide>(), bytemuck::cast_slice_mut(self.band));
         let [even, odd] = self.rings;
         let (even, odd) = (even.as_mut_slice(), odd.as_mut_slice());
+        let scratch = &mut Scratch::default();
         let chunk = if generations == 1 { rows.len() } else { ring_rows - generations - 2 };
 
         for front in (rows.start + 1 - generations..rows.end + generations - 1).step_by(chunk) {
@@ -61,6 +62,7 @@ impl Task for Sweep<'_> {
                         logic,
                         [read(row - 1), read(row), read(row + 1)],
                         &mut result[..plane_length],
+                        scratch,
                     );
                     if let Some(decay) = self.decay {
                         S::run(AgeRow {
@@ -85,7 +87,12 @@ impl Task for Sweep<'_> {
 /// Moves along three rows, keeping the sums of the last two columns in registers. The kernel's
 /// lines are columns here, which is why the engine compiles the transposed rule.
 #[inline(always)]
-fn step_row<V: Vector, L: Logic>(logic: L, rows: [&[V]; 3], result: &mut [V]) {
+fn step_row<V: Vector, L: Logic>(
+    logic: L,
+    rows: [&[V]; 3],
+    result: &mut [V],
+    scratch: &mut Scratch<V>,
+) {
     let end = result.len();
     let rows = [&rows[0][..end], &rows[1][..end], &rows[2][..end]];
     let (mut west, mut centre) = (column(rows, 0), column(rows, 1));
@@ -104,15 +111,22 @@ fn step_row<V: Vector, L: Logic>(logic: L, rows: [&[V]; 3], result: &mut [V]) {
             *result = logic.next_four(&lines);
             (west, centre) = (lines[4], lines[5]);
         } else {
-            [result[0], result[1]] = logic.next_two([&west, &centre, &first, &second]);
+            [result[0], result[1]] = logic.next_two([&west, &centre, &first, &second], scratch);
             (west, centre) = (column(rows, 2), column(rows, 3));
-            [result[2], result[3]] = logic.next_two([&first, &second, &west, &centre]);
+            [result[2], result[3]] = logic.next_two([&first, &second, &west, &centre], scratch);
         }
     }
-    for (((&above, &middle), &below), result) in
-        above.1.iter().zip(middle.1).zip(below.1).zip(result_rest)
+    let (rows, mut at) = ([above.1, middle.1, below.1], 0);
+    if let [first_result, second_result, ..] = result_rest
+        && !L::INTERPRETED
     {
-        let east = Line::new(above, middle, below);
+        let (first, second) = (column(rows, 0), column(rows, 1));
+        [*first_result, *second_result] =
+            logic.next_two([&west, &centre, &first, &second], scratch);
+        (west, centre, at) = (first, second, 2);
+    }
+    for (at, result) in result_rest.iter_mut().enumerate().skip(at) {
+        let east = column(rows, at);
         *result = logic.next(&west, &centre, &east);
         (west, centre) = (centre, east);
     }

@@ -4,7 +4,7 @@
 
 use lidka_rules::NeighbourhoodTable;
 
-use super::{Counting, Total, Totalistic};
+use super::{Counting, Scratch, Total, Totalistic};
 use crate::{Bits, Line};
 
 /// The bit in a table's index of each neighbour, clockwise from north.
@@ -126,6 +126,7 @@ fn count_and_apply<B: Bits, const N: usize>(
     results: &mut [B; N],
     counts: &mut [[B; 3]; N],
 ) {
+    let scratch = &mut Scratch::default();
     for n in 0..N {
         let pair = n | 1;
         let total = Total::new(
@@ -133,7 +134,7 @@ fn count_and_apply<B: Bits, const N: usize>(
             &lines[if n % 2 == 0 { n } else { n + 2 }],
         );
         let (alive, [ones, twos, fours, _]) = (lines[n + 1].cells[1], total.bits());
-        results[n] = base.outcome(alive, total);
+        results[n] = base.outcome(alive, total, scratch);
         let borrow = alive & !ones;
         counts[n] = [ones ^ alive, twos ^ borrow, fours ^ borrow & !twos];
     }

@@ -1,6 +1,6 @@
 //! B3/S23, fixed at compile time.
 
-use super::{Counting, Total};
+use super::{Counting, Scratch, Total};
 use crate::Bits;
 
 /// The total must be 3, or 4 with the centre alive. With the sums, that takes twenty two-input
@@ -10,7 +10,7 @@ pub struct Life;
 
 impl Counting for Life {
     #[inline(always)]
-    fn outcome<B: Bits>(&self, alive: B, total: Total<B>) -> B {
+    fn outcome<B: Bits>(&self, alive: B, total: Total<B>, _: &mut Scratch<B>) -> B {
         let Total { ones, carry, twos, fours } = total;
         if B::TERNARY {
             // These tables come from an exhaustive search and have no plainer meaning.

@@ -64,6 +64,17 @@ impl<B: Bits> Total<B> {
     }
 }
 
+/// Memory that logic may use. Keeping one for many calls saves filling it each time.
+#[derive(Clone, Copy, Debug)]
+pub struct Scratch<B>([B; 4]);
+
+impl<B: Bits> Default for Scratch<B> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([B::zero(), B::zero(), B::zero(), !B::zero()])
+    }
+}
+
 /// One generation of a two-state rule. Lines are given from top to bottom.
 pub trait Logic: Copy + Send + Sync {
     /// Whether the logic is interpreted, and so has a cost for each call that
@@ -76,33 +87,45 @@ pub trait Logic: Copy + Send + Sync {
 
     /// The next states of the centres of the two inner lines.
     #[inline(always)]
-    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
+    fn next_two<B: Bits>(
+        &self,
+        [above, upper, lower, below]: [&Line<B>; 4],
+        _: &mut Scratch<B>,
+    ) -> [B; 2] {
         [self.next(above, upper, lower), self.next(upper, lower, below)]
     }
 
     /// The next states of the centres of the four inner lines.
     #[inline(always)]
     fn next_four<B: Bits>(&self, lines: &[Line<B>; 6]) -> [B; 4] {
-        let [first, second] = self.next_two([&lines[0], &lines[1], &lines[2], &lines[3]]);
-        let [third, fourth] = self.next_two([&lines[2], &lines[3], &lines[4], &lines[5]]);
+        let scratch = &mut Scratch::default();
+        let [first, second] = self.next_two([&lines[0], &lines[1], &lines[2], &lines[3]], scratch);
+        let [third, fourth] = self.next_two([&lines[2], &lines[3], &lines[4], &lines[5]], scratch);
         [first, second, third, fourth]
     }
 }
 
 /// A rule that needs only the centre and the total.
 trait Counting: Copy + Send + Sync {
-    fn outcome<B: Bits>(&self, alive: B, total: Total<B>) -> B;
+    fn outcome<B: Bits>(&self, alive: B, total: Total<B>, scratch: &mut Scratch<B>) -> B;
 }
 
 impl<C: Counting> Logic for C {
     #[inline(always)]
     fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B {
-        self.outcome(middle.cells[1], Total::new([above, middle], below))
+        self.outcome(middle.cells[1], Total::new([above, middle], below), &mut Scratch::default())
     }
 
     #[inline(always)]
-    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
-        [self.next(lower, upper, above), self.next(upper, lower, below)]
+    fn next_two<B: Bits>(
+        &self,
+        [above, upper, lower, below]: [&Line<B>; 4],
+        scratch: &mut Scratch<B>,
+    ) -> [B; 2] {
+        [
+            self.outcome(upper.cells[1], Total::new([upper, lower], above), scratch),
+            self.outcome(lower.cells[1], Total::new([upper, lower], below), scratch),
+        ]
     }
 }
 

@@ -6,7 +6,7 @@
 
 use lidka_rules::NeighbourhoodTable;
 
-use super::{Counting, Total};
+use super::{Counting, Scratch, Total};
 use crate::Bits;
 
 /// The low bit is the value for a dead centre, and the next that for a live one.
@@ -67,8 +67,9 @@ impl<const TERMS: usize> Totalistic<TERMS> {
 
 impl<const TERMS: usize> Counting for Totalistic<TERMS> {
     #[inline(always)]
-    fn outcome<B: Bits>(&self, alive: B, total: Total<B>) -> B {
-        let table = &[B::zero(), !alive, alive, !B::zero()];
+    fn outcome<B: Bits>(&self, alive: B, total: Total<B>, Scratch(table): &mut Scratch<B>) -> B {
+        table[Coefficient::IsDead as usize] = !alive;
+        table[Coefficient::IsAlive as usize] = alive;
         let [ones, twos, fours, eights] = total.bits();
         let low = self.pair(table, 0, ones) ^ twos & self.pair(table, 2, ones);
         if TERMS == 4 {
