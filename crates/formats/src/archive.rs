@@ -30,7 +30,10 @@ pub(crate) fn too_long(limit: usize) -> Error {
 }
 
 pub(crate) fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    read_limited(MultiGzDecoder::new(bytes), 0, limits::FILE_BYTES)
+    // The size ends the file, but is nonsense if the file is cut short.
+    let stated = bytes.last_chunk().map_or(0, |&size| u32::from_le_bytes(size));
+    let expected = u64::from(stated).min(16 * bytes.len() as u64).min(limits::FILE_BYTES as u64);
+    read_limited(MultiGzDecoder::new(bytes), expected, limits::FILE_BYTES)
         .map_err(|error| damaged("gzip", error))
 }
 

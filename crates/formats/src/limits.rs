@@ -19,10 +19,10 @@ pub const LIVE_RUN: i64 = 10_000_000;
 /// A macrocell tree spans at most 2 to this power.
 pub const LEVEL: u32 = lidka_pattern::MAX_LEVEL;
 
-/// The nodes in a macrocell file.
+/// The nodes in a macrocell file, each counted as for [`TILES`].
 pub const NODES: usize = 1 << 25;
 
-/// Those of them that are 32 cells wide or more. They are counted as for [`TILES`].
+/// Those of them that are 32 cells wide or more.
 pub const LARGE_NODES: usize = 1 << 23;
 
 /// The characters in an apgcode.

@@ -25,10 +25,12 @@ fn root_corner(level: u32) -> BigPoint {
     BigPoint::new(-&half, 1 - half)
 }
 
-/// `large` counts the nodes of level 5 and up, a leaf once for each of its bit-planes.
-fn check_counts(nodes: usize, large: usize) -> Result<()> {
-    if nodes > limits::NODES || large > limits::LARGE_NODES {
-        let (nodes, large) = (grouped(&limits::NODES), grouped(&limits::LARGE_NODES));
+/// `large` counts the nodes of level 5 and up; `planes` is the bits that the highest state needs.
+#[inline]
+fn check_counts(nodes: usize, large: usize, planes: usize) -> Result<()> {
+    if nodes * planes > limits::NODES || large * planes > limits::LARGE_NODES {
+        let (nodes, large) =
+            (grouped(&(limits::NODES / planes)), grouped(&(limits::LARGE_NODES / planes)));
         return Err(Error::too_large(format!(
             "too many macrocell nodes: the limit is {nodes}, of which {large} of level 5 and up"
         )));

@@ -19,47 +19,47 @@ pub(crate) fn read(found: &Found<'_>) -> Result<Draft> {
     Ok(reader.finish())
 }
 
+/// One bit-plane of a node that is smaller than a leaf, in its top-left corner.
+type Block = [u16; 16];
+
 #[derive(Default)]
 struct Reader {
     draft: Draft,
     /// Node n of the file is at index n - 1.
     nodes: Vec<Entry>,
-    large_nodes: usize,
+    blocks: Vec<Block>,
+    trees: Vec<Square>,
     /// A timeline has a root for each frame.
     has_frames: bool,
 }
 
+/// Kept small, since nodes are looked up in no order. The default is the empty square.
+#[derive(Clone, Copy, Default)]
 struct Entry {
-    level: u32,
+    level: u16,
     has_parent: bool,
-    cells: Cells,
-}
-
-enum Cells {
-    /// Level 1: NW, NE, SW, SE.
-    States([u8; 4]),
-    /// Level 3: a byte a row.
-    Picture([u8; 8]),
-    /// Levels 2 to 4: node numbers.
-    Quadrants([u32; 4]),
-    /// Level 5 and up.
-    Tree(Square),
+    /// Below a leaf's level, the node has this many of `blocks` from `slot` on.
+    planes: u8,
+    /// From a leaf's level up, its place in `trees`.
+    slot: u32,
 }
 
 impl Reader {
     fn read_line(&mut self, line: &Line<'_>) -> Result<()> {
         let text = line.text.trim_ascii();
-        let (level, cells) = match text.bytes().next() {
+        match text.bytes().next() {
             None | Some(0x1a) => return Ok(()),
             Some(b'#') => return self.read_comment(text, line.number),
-            Some(b'.' | b'*' | b'$') => (PICTURE_LEVEL, Cells::Picture(picture(text)?)),
+            Some(b'.' | b'*' | b'$') => {
+                let rows = picture(text)?;
+                self.add_small(PICTURE_LEVEL, 1, |_, _| block(rows.map(u16::from)));
+            }
             Some(_) => match numbers(line)? {
-                [1, states @ ..] => (1, self.states(states, line.number)?),
-                [level, children @ ..] => (level, self.parent(level, children)?),
+                [1, states @ ..] => self.add_states(states, line.number)?,
+                [level, children @ ..] => self.add_parent(level, children)?,
             },
-        };
-        self.nodes.push(Entry { level, has_parent: false, cells });
-        check_counts(self.nodes.len(), self.large_nodes)
+        }
+        check_counts(self.nodes.len(), self.trees.len(), planes(self.highest_state()))
     }
 
     fn read_comment(&mut self, text: &str, line: usize) -> Result<()> {
@@ -76,108 +76,130 @@ impl Reader {
         Ok(())
     }
 
-    fn states(&mut self, states: [u32; 4], line: usize) -> Result<Cells> {
+    fn highest_state(&self) -> u8 {
+        self.draft.highest_state.map_or(1, |(state, _)| state)
+    }
+
+    fn add_states(&mut self, states: [u32; 4], line: usize) -> Result<()> {
         let highest = states.into_iter().max().unwrap_or(0);
         let highest = u8::try_from(highest)
             .map_err(|_| Error::invalid(format!("state {highest} is above the last, 255")))?;
         if highest > self.highest_state() {
             self.draft.highest_state = Some((highest, line));
         }
-        Ok(Cells::States(states.map(|state| state as u8)))
+        self.add_small(1, planes(highest), |_, bit| {
+            let [nw, ne, sw, se] = states.map(|state| (state >> bit & 1) as u16);
+            block([nw | ne << 1, sw | se << 1])
+        });
+        Ok(())
     }
 
-    fn highest_state(&self) -> u8 {
-        self.draft.highest_state.map_or(1, |(state, _)| state)
+    fn add_small(&mut self, level: u32, planes: usize, block: impl Fn(&Self, usize) -> Block) {
+        let slot = self.blocks.len() as u32;
+        for bit in 0..planes {
+            self.blocks.push(block(self, bit));
+        }
+        self.nodes.push(Entry {
+            level: level as u16,
+            has_parent: false,
+            planes: planes as u8,
+            slot,
+        });
     }
 
-    fn parent(&mut self, level: u32, children: [u32; 4]) -> Result<Cells> {
+    fn add_parent(&mut self, level: u32, numbers: [u32; 4]) -> Result<()> {
         check_level(level)?;
-        let child_level =
-            level.checked_sub(1).ok_or_else(|| Error::invalid("no node has level 0"))?;
-        for number in children.into_iter().filter(|&number| number != 0) {
-            let child = self.nodes.get_mut(number as usize - 1).ok_or_else(|| {
-                Error::invalid(format!("this refers to node {number}, which is not defined yet"))
-            })?;
-            if child.level != child_level {
-                let found = child.level;
-                let cause = format!("node {number} has level {found}, but {child_level} is needed");
-                return Err(Error::invalid(cause));
-            }
-            child.has_parent = true;
+        let below = level.checked_sub(1).ok_or_else(|| Error::invalid("no node has level 0"))?;
+        let mut children = [Entry::default(); 4];
+        for (child, number) in children.iter_mut().zip(numbers).filter(|&(_, number)| number != 0) {
+            *child = self.adopt(number, below)?;
         }
-        Ok(match level {
-            ..LEAF_LEVEL => Cells::Quadrants(children),
-            LEAF_LEVEL => {
-                self.large_nodes += planes(self.highest_state());
-                Cells::Tree(self.leaf(&Cells::Quadrants(children), level))
-            }
-            _ => {
-                self.large_nodes += 1;
-                Cells::Tree(Node::branch(children.map(|number| match self.cells_of(number) {
-                    Some(Cells::Tree(square)) => square.clone(),
-                    _ => None,
-                })))
-            }
-        })
-    }
-
-    fn cells_of(&self, number: u32) -> Option<&Cells> {
-        Some(&self.nodes[number.checked_sub(1)? as usize].cells)
-    }
-
-    /// A leaf with these cells in its top-left corner.
-    fn leaf(&self, cells: &Cells, level: u32) -> Square {
-        Node::leaf(if self.highest_state() == 1 {
-            let mut plane = [0; LEAF_SIDE];
-            self.paint(cells, level, (0, 0), std::slice::from_mut(&mut plane));
-            Leaf::from_plane(plane)
+        if level < LEAF_LEVEL {
+            self.add_small(level, planes_of(&children), |reader, bit| {
+                let rows = reader.join(&children, 1 << below, bit);
+                std::array::from_fn(|y| rows[y] as u16)
+            });
+            return Ok(());
+        }
+        let tree = if level == LEAF_LEVEL {
+            self.leaf(&children)
         } else {
-            let planes = &mut [[0; LEAF_SIDE]; 8][..planes(self.highest_state())];
-            self.paint(cells, level, (0, 0), planes);
-            Leaf::from_planes(planes)
+            let tree = |child: Entry| match child.level {
+                0 => None,
+                _ => self.trees[child.slot as usize].clone(),
+            };
+            let [nw, ne, sw, se] = children;
+            Node::branch([tree(nw), tree(ne), tree(sw), tree(se)])
+        };
+        let slot = self.trees.len() as u32;
+        self.nodes.push(Entry { level: level as u16, slot, ..Entry::default() });
+        self.trees.push(tree);
+        Ok(())
+    }
+
+    #[inline]
+    fn adopt(&mut self, number: u32, level: u32) -> Result<Entry> {
+        let child = self.nodes.get_mut(number as usize - 1).ok_or_else(|| {
+            Error::invalid(format!("this refers to node {number}, which is not defined yet"))
+        })?;
+        if u32::from(child.level) != level {
+            let found = child.level;
+            let cause = format!("node {number} has level {found}, but {level} is needed");
+            return Err(Error::invalid(cause));
+        }
+        child.has_parent = true;
+        Ok(*child)
+    }
+
+    fn leaf(&self, children: &[Entry; 4]) -> Square {
+        let plane = |bit| self.join(children, LEAF_SIDE / 2, bit);
+        Node::leaf(match planes_of(children) {
+            ..=1 => Leaf::from_plane(plane(0)),
+            planes => Leaf::from_planes(&(0..planes).map(plane).collect::<Vec<_>>()),
         })
     }
 
-    fn paint(&self, cells: &Cells, level: u32, (x, y): (usize, usize), planes: &mut [Plane]) {
-        match cells {
-            Cells::States(states) => {
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    let [nw, ne, sw, se] = states.map(|state| u32::from(state >> bit & 1));
-                    plane[y] |= (nw | ne << 1) << x;
-                    plane[y + 1] |= (sw | se << 1) << x;
-                }
+    /// One bit-plane of four small nodes, each `half` cells wide, side by side.
+    #[inline]
+    fn join(&self, children: &[Entry; 4], half: usize, bit: usize) -> Plane {
+        let block = |child: &Entry| match bit < child.planes.into() {
+            true => &self.blocks[child.slot as usize + bit],
+            false => &[0; 16],
+        };
+        let mut plane = [0; LEAF_SIDE];
+        for (top, [west, east]) in [0, half].into_iter().zip(children.as_chunks().0) {
+            let (west, east) = (block(west), block(east));
+            for (y, row) in plane[top..top + west.len()].iter_mut().enumerate() {
+                *row = u32::from(west[y]) | u32::from(east[y]) << half;
             }
-            Cells::Picture(rows) => {
-                for (word, &row) in planes[0][y..y + 8].iter_mut().zip(rows) {
-                    *word |= u32::from(row) << x;
-                }
-            }
-            Cells::Quadrants(children) => {
-                let half = 1 << (level - 1);
-                for (quadrant, &number) in children.iter().enumerate() {
-                    if let Some(child) = self.cells_of(number) {
-                        let corner = (x + quadrant % 2 * half, y + quadrant / 2 * half);
-                        self.paint(child, level - 1, corner, planes);
-                    }
-                }
-            }
-            Cells::Tree(_) => unreachable!("levels were checked, and these are above a leaf's"),
         }
+        plane
     }
 
     fn finish(mut self) -> Draft {
-        let Some((root, others)) = self.nodes.split_last() else { return self.draft };
-        let square = match &root.cells {
-            Cells::Tree(square) => square.clone(),
-            small => self.leaf(small, root.level),
+        let Some((&root, others)) = self.nodes.split_last() else { return self.draft };
+        let (level, empty) = (root.level.into(), Entry::default());
+        let square = match level {
+            ..LEAF_LEVEL => self.leaf(&[root, empty, empty, empty]),
+            _ => self.trees[root.slot as usize].clone(),
         };
-        self.draft.pattern = Pattern::new(square, root_corner(root.level));
+        self.draft.pattern = Pattern::new(square, root_corner(level));
         // The format has no end mark, so this is the only sign of a lost tail.
         if !self.has_frames && others.iter().any(|node| !node.has_parent) {
             self.draft.warnings.push("the file may be cut short: some nodes are not used".into());
         }
         self.draft
     }
+}
+
+fn planes_of(children: &[Entry; 4]) -> usize {
+    children.iter().fold(0, |planes, child| child.planes.max(planes)).into()
+}
+
+fn block<const ROWS: usize>(rows: [u16; ROWS]) -> Block {
+    let mut block = Block::default();
+    block[..ROWS].copy_from_slice(&rows);
+    block
 }
 
 /// Reads `.*$..*$***$`, with no branch that depends on the cells.

@@ -53,6 +53,7 @@ struct Writer {
     pictures: bool,
     nodes: u32,
     large_nodes: usize,
+    planes: usize,
     by_identity: HashMap<NodeId, u32>,
     by_picture: HashMap<u64, u32>,
     by_line: HashMap<[u32; 5], u32>,
@@ -66,17 +67,20 @@ impl Writer {
             return Ok(number);
         }
         let before = self.nodes;
-        let (number, weight) = match node.content() {
-            Content::Leaf(leaf) => (self.part(leaf, LEAF_LEVEL, 0, 0), leaf.planes().len()),
+        let number = match node.content() {
+            Content::Leaf(leaf) => {
+                self.planes = self.planes.max(leaf.planes().len());
+                self.part(leaf, LEAF_LEVEL, 0, 0)
+            }
             Content::Branch([nw, ne, sw, se]) => {
                 let children =
                     [self.square(nw)?, self.square(ne)?, self.square(sw)?, self.square(se)?];
-                (self.line(node.level(), children), 1)
+                self.line(node.level(), children)
             }
         };
         if number > before {
-            self.large_nodes += weight;
-            check_counts(self.nodes as usize, self.large_nodes)?;
+            self.large_nodes += 1;
+            check_counts(self.nodes as usize, self.large_nodes, self.planes)?;
             check_size(self.out.len())?;
         }
         if shared {
