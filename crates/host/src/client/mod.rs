@@ -36,6 +36,8 @@ const STEP_PATIENCE: Duration = Duration::from_millis(30);
 const JOB_PATIENCE: Duration = Duration::from_millis(200);
 /// In device pixels: enough for an 8K display. It bounds what a page's frame can cost.
 const LONGEST_PAGE_SIDE: u32 = 8192;
+const MOST_EFFECTS: usize = 32;
+const MOST_BULKY_EFFECTS: usize = 3;
 
 /// News for a client.
 pub struct Update {
@@ -137,6 +139,22 @@ impl Client {
         {
             self.effects.push(notice);
         }
+        // A client that never polls must not pile up files and notices.
+        self.effects.drain(..self.effects.len().saturating_sub(MOST_EFFECTS));
+        let is_bulky = |effect: &Effect| {
+            matches!(effect, Effect::Download { .. } | Effect::WriteClipboard { .. })
+        };
+        let mut excess = self
+            .effects
+            .iter()
+            .filter(|effect| is_bulky(effect))
+            .count()
+            .saturating_sub(MOST_BULKY_EFFECTS);
+        self.effects.retain(|effect| {
+            let is_dropped = excess > 0 && is_bulky(effect);
+            excess -= usize::from(is_dropped);
+            !is_dropped
+        });
     }
 
     fn apply(&mut self, input: Input) -> Result {

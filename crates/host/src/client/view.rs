@@ -109,11 +109,10 @@ impl Client {
 fn engine_report(State { activity, session, .. }: &State) -> EngineReport {
     let stats = &activity.stats;
     let megabytes = |bytes: usize| format!("{:.1} MB", bytes as f64 / f64::from(1 << 20));
-    let mut facts = vec![Fact::new(
-        "Engine",
-        if stats.engine.is_empty() { "not started" } else { stats.engine },
-    )];
-    if !stats.engine.is_empty() {
+    let has_started = stats.workers > 0;
+    let mut facts =
+        vec![Fact::new("Engine", if has_started { stats.engine } else { "not started" })];
+    if has_started {
         facts.push(Fact::new("Workers", stats.workers));
         if stats.awake_tiles + stats.sleeping_tiles > 0 {
             facts.push(Fact::new("Tiles awake", grouped(&stats.awake_tiles)));

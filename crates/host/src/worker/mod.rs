@@ -4,6 +4,7 @@
 //! engine and take the same order again.
 
 mod overlay;
+mod survey;
 
 use std::io;
 use std::sync::Arc;
@@ -264,11 +265,16 @@ impl Worker {
             Purpose::Frame => FIRST_SLICE.max(self.snapshot_time * 8),
             Purpose::Groundwork => GROUNDWORK_ALLOWANCE,
         };
+        let surveys = order.skips_plot && self.slice == FIRST_SLICE;
         self.slice = LONGEST_SLICE.min(self.slice * 2);
         let universe = Arc::clone(&self.universe);
         let engine = self.engine_holding(&order.from)?;
         let started = Instant::now();
-        let done = engine.advance(&order.by, &stop.within(slice))?;
+        let (mut done, populations) =
+            if surveys { survey::survey(engine, order, stop)? } else { Default::default() };
+        if done < order.by {
+            done += engine.advance(&(&order.by - &done), &stop.within(slice))?;
+        }
         let advance_time = started.elapsed();
         let is_whole = done == order.by;
         let is_void = stop.is_cancelled() && !universe.state().session.accepts(order.epoch);
@@ -292,6 +298,7 @@ impl Worker {
         let Some(reached) = reached else { return Ok(()) };
         universe.update(|state| {
             state.in_flight = None;
+            state.session.plot_populations(order.epoch, populations);
             state.session.deliver(order.epoch, reached);
             if purpose == Purpose::Frame && !is_whole {
                 state.session.cut_step_short();

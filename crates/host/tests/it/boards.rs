@@ -3,7 +3,7 @@
 use lidka_host::protocol::{Action, Answer, FillSymmetry, Input, Request};
 use lidka_host::{Role, Settings};
 
-use crate::user::{GLIDER, User, host, read};
+use crate::user::{GLIDER, User, eventually, host, read};
 
 #[test]
 fn an_edit_reaches_everyone_and_each_keeps_their_own_camera() {
@@ -139,4 +139,18 @@ fn unsaved_work_is_not_dropped_without_asking() {
     assert!(!user.view.tabs[0].unsaved);
     user.press("Ctrl+Z");
     assert_eq!((user.status().1, user.view.tabs[0].unsaved), ("1", true));
+}
+
+#[test]
+fn a_client_that_never_polls_keeps_only_its_latest_downloads() {
+    let mut user = User::alone();
+    user.open(GLIDER);
+    for _ in 0..10 {
+        user.client.send(Action::Save);
+        eventually("the save", || {
+            user.client.send(Input::PointerLeave);
+            user.client.is_idle()
+        });
+    }
+    assert_eq!(user.client.poll().effects.len(), 3);
 }

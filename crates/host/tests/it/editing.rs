@@ -7,7 +7,7 @@ use lidka_host::protocol::{Action, Effect, FillSymmetry, Input, JobKind, Level};
 use lidka_host::{Role, Settings};
 use lidka_pattern::{BigPoint, Combine, Pattern};
 
-use crate::user::{GLIDER, User, host, library, read};
+use crate::user::{GLIDER, User, eventually, host, library, read};
 
 fn copied(user: &mut User) -> String {
     let text = user.take_effect(|effect| match effect {
@@ -244,4 +244,22 @@ fn the_overlay_shows_the_engines_tiles() {
     assert!(user.frame.as_ref().unwrap().shapes.is_empty());
     user.press("W Space");
     user.wait_until("tiles", |user| !user.frame.as_ref().unwrap().shapes.is_empty());
+}
+
+#[test]
+fn a_jump_plots_true_populations_on_its_way() {
+    let mut user = User::alone();
+    user.open("r-pentomino");
+    // Sampling has only a moment, which a busy machine may take away.
+    eventually("a sampled jump", || {
+        user.press("R");
+        user.go_to("60");
+        user.view.plot.generations.len() > 10
+    });
+    for (&generation, &population) in
+        user.view.plot.generations.iter().zip(&user.view.plot.populations)
+    {
+        let world = lidka_oracle::advance(&library("r-pentomino"), generation as u32);
+        assert_eq!(world.pattern.population(), (population as u32).into());
+    }
 }

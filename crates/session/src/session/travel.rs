@@ -25,6 +25,8 @@ pub struct Order {
     pub epoch: u64,
     pub from: World,
     pub by: BigUint,
+    /// Whether it jumps over generations that the plot has nothing for.
+    pub skips_plot: bool,
 }
 
 impl Session {
@@ -180,6 +182,7 @@ impl Session {
             epoch: self.epoch,
             from: from.clone(),
             by: generation - &from.generation,
+            skips_plot: !self.is_running() && *generation > self.end() + 1u8,
         })
     }
 
@@ -195,6 +198,13 @@ impl Session {
     /// Whether the orders of an epoch are still of this timeline.
     pub fn accepts(&self, epoch: u64) -> bool {
         epoch == self.epoch
+    }
+
+    /// Takes the generations and populations met on the way to a world about to be delivered.
+    pub fn plot_populations(&mut self, epoch: u64, populations: Vec<(BigUint, BigUint)>) {
+        if self.accepts(epoch) && !populations.is_empty() {
+            self.timeline.record_populations(populations);
+        }
     }
 
     /// Takes a world that an order led to. One from before an edit is dropped.

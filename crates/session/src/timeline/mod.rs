@@ -62,6 +62,10 @@ impl Timeline {
         }
     }
 
+    pub fn record_populations(&mut self, populations: Vec<(BigUint, BigUint)>) {
+        self.samples.record_all(populations);
+    }
+
     /// Removes everything from generation `from` on. Of that, it returns the populations, the pins
     /// and the checkpoint at `shown`, which are enough to bring it back.
     pub fn split_off(&mut self, from: &BigUint, shown: &BigUint) -> Self {

@@ -31,6 +31,18 @@ impl Samples {
         }
     }
 
+    /// Takes pairs of a generation and its population.
+    pub fn record_all(&mut self, pairs: Vec<(BigUint, BigUint)>) {
+        self.0.extend(
+            pairs.into_iter().map(|(generation, population)| Sample { generation, population }),
+        );
+        self.0.sort_by(|a, b| a.generation.cmp(&b.generation));
+        self.0.dedup_by(|a, b| a.generation == b.generation);
+        if self.0.len() > MOST_SAMPLES {
+            self.thin();
+        }
+    }
+
     fn thin(&mut self) {
         let (first, last) = (&self.0[0], &self.0[self.0.len() - 1]);
         let width = (&last.generation - &first.generation) / SPANS + 1u8;
