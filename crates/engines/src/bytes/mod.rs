@@ -20,7 +20,7 @@ mod window;
 
 use lidka_pattern::{BigPoint, BigRect, LEAF_SIDE, Pattern, World};
 use lidka_rules::{Rule, Topology, Transition};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 
 use crate::{Engine, EngineError, Options, Stats, Stop, TileReport};
 use edges::Edges;
@@ -33,7 +33,7 @@ use tree::TreeStepper;
 const NAME: &str = "tiles";
 
 /// With fewer cells in its awake tiles, a generation is over before other threads can help.
-const CELLS_WORTH_THREADS: usize = 24 * 64 * 64;
+const CELLS_WORTH_THREADS: usize = 32 * 64 * 64;
 
 /// Runs tree and range rules, on the open plane and on every grid that they allow.
 pub struct ByteTiles {
@@ -193,22 +193,31 @@ impl Engine for ByteTiles {
     }
 
     fn stats(&self) -> Stats {
-        let occupied = self.sheet.real_tiles().iter().filter(|tile| !tile.cells.is_empty());
         Stats {
             engine: NAME,
             memory_bytes: self.sheet.bytes(0) + self.schedule.as_ref().map_or(0, |s| s.bytes()),
             workers: self.workers,
             awake_tiles: self.awake_tiles(),
-            sleeping_tiles: occupied.filter(|tile| tile.job.is_none()).count(),
+            sleeping_tiles: self.sheet.real_tiles().len() - self.awake_tiles(),
         }
     }
 
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {
-        let reports =
-            self.sheet.real_tiles().iter().map(|&Tile { place: (x, y), job, .. }| TileReport {
-                area: BigRect::new(x, y, self.sheet.side, self.sheet.side).shifted(&self.anchor),
-                awake: job.is_some(),
-            });
-        reports.filter(|report| report.area.intersection(view).is_some()).take(limit).collect()
+        let view = view.shifted(&-&self.anchor);
+        let narrow = |at: &BigInt| {
+            i64::try_from(at).unwrap_or(if at.sign() == Sign::Minus { i64::MIN } else { i64::MAX })
+        };
+        let (right, bottom) =
+            (&view.x + BigInt::from(view.width), &view.y + BigInt::from(view.height));
+        let [left, top, right, bottom] = [&view.x, &view.y, &right, &bottom].map(narrow);
+        let view = Rect { left, top, right, bottom };
+        let tiles = self.sheet.real_tiles().iter();
+        let shown =
+            tiles.filter(|tile| !self.sheet.area_of(tile.place).intersection(view).is_empty());
+        let report = |&Tile { place: (x, y), job, .. }: &Tile| TileReport {
+            area: BigRect::new(x, y, self.sheet.side, self.sheet.side).shifted(&self.anchor),
+            awake: job.is_some(),
+        };
+        shown.take(limit).map(report).collect()
     }
 }

@@ -125,6 +125,8 @@ pub(super) struct Schedule<S: Stepper> {
 
 /// Reading the clock for every tile would take a twentieth of the time.
 const JOBS_PER_CHECK: usize = 4;
+/// Fewer small tiles are done sooner than they can be handed to another thread.
+const LEAST_SHARE: usize = 8;
 
 impl<S: Stepper> Schedule<S> {
     pub fn boxed(stepper: S, threads: usize) -> Box<dyn Run> {
@@ -164,7 +166,8 @@ impl<S: Stepper> Schedule<S> {
             }
         };
         if shift.threads > 1 {
-            let share = jobs.len().div_ceil(4 * shift.threads).max(1);
+            let least = if sheet.side > SMALL_SIDE { 1 } else { LEAST_SHARE };
+            let share = jobs.len().div_ceil(4 * shift.threads).max(least);
             jobs.par_chunks_mut(share).for_each(work);
         } else {
             work(jobs);

@@ -146,6 +146,18 @@ fn a_pattern_at_rest_takes_any_number_of_generations_far_from_home() {
 }
 
 #[test]
+fn tiles_in_view_are_reported_awake_or_asleep() {
+    let block = [(10, 10), (10, 11), (11, 10), (11, 11)];
+    let cells = Pattern::from_points(block.into_iter().chain([(500, 10), (501, 10), (502, 10)]));
+    let mut engine =
+        loaded(&World::new(cells, "LifeHistory".parse::<Rule>().unwrap()), &threads(1));
+    engine.advance(&3u32.into(), &Stop::new()).unwrap();
+    let awake_at =
+        |x: i64| engine.tiles(&BigRect::new(x, 10, 1u32, 1u32), 9).first().map(|t| t.awake);
+    assert_eq!([10, 250, 501].map(awake_at), [Some(false), None, Some(true)]);
+}
+
+#[test]
 fn tiles_that_a_spaceship_has_left_are_freed() {
     let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
     let start = World::new(glider.clone(), "LifeInvestigator".parse::<Rule>().unwrap());

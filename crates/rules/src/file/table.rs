@@ -74,11 +74,6 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    /// The set that holds only `state`, as registered by [`Reader::new`].
-    fn only(state: u8) -> u32 {
-        Table::ANY + 1 + u32::from(state)
-    }
-
     fn set_id(&mut self, set: StateSet) -> u32 {
         *self.set_ids.entry(set).or_insert_with(|| {
             self.table.sets.push(set);
@@ -142,7 +137,7 @@ impl<'a> Reader<'a> {
         let mut bound = Vec::new();
         for (index, &word) in words.iter().enumerate() {
             let Some(variable) = self.variables.get(word) else {
-                sets.push(Self::only(self.state(word)?));
+                sets.push(Table::only(self.state(word)?));
                 continue;
             };
             sets.push(variable.set);
@@ -162,9 +157,9 @@ impl<'a> Reader<'a> {
                 let value = values[(choice % values.len() as u64) as usize];
                 choice /= values.len() as u64;
                 let places = sets.iter_mut().zip(words).filter(|(_, word)| *word == name);
-                places.for_each(|(set, _)| *set = Self::only(value));
+                places.for_each(|(set, _)| *set = Table::only(value));
             }
-            let (centre, result) = (sets[0], (sets[words.len() - 1] - Self::only(0)) as u8);
+            let (centre, result) = (sets[0], (sets[words.len() - 1] - Table::only(0)) as u8);
             self.symmetry.for_each_image(&mut sets[1..words.len() - 1].to_vec(), |ring| {
                 let mut cells = [Table::ANY; 9];
                 cells[4] = centre;

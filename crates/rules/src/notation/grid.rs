@@ -48,7 +48,7 @@ pub(crate) fn parse_grid(text: &str, colon: usize) -> Result<Topology, RuleError
     cursor.skip(1);
     let width = Side::parse(&mut cursor, kind)?;
     let second = cursor.clone();
-    let height = if cursor.eat(",") {
+    let height = if cursor.eat(",") && !cursor.at_end() {
         Side::parse(&mut cursor, kind)?
     } else {
         Side { length: width.length, twist: None, shift: None }

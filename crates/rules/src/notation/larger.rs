@@ -262,13 +262,15 @@ impl Written<'_> {
         };
         let (negative, positive) = rule.weight_totals();
         let full = positive * state_weights.iter().max().unwrap_or(&1);
-        let middle = i32::from(self.middle == Some(true) && !text.starts_with('W'));
+        let most = full + i32::from(self.middle == Some(true));
         for (greatest, place) in [&self.survivals, &self.births].iter().flat_map(|l| &l.greatest) {
-            if *greatest > full + middle {
-                return Err(place.error(format!("the count can be {} at most", full + middle)));
+            if *greatest > most {
+                return Err(place.error(format!("the count can be {most} at most")));
             }
         }
 
+        // A list of weights says for itself what the centre counts.
+        let middle = i32::from(self.middle == Some(true) && !text.starts_with('W'));
         let written = Sums {
             births: moved(&self.births.intervals, |sum| sum, 0..=full),
             survivals: moved(&self.survivals.intervals, |sum| sum - middle, 0..=full),

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 /// Beyond these the tree is given up, and the table is searched instead.
 const MOST_ENTRIES: usize = 1 << 22;
-const MOST_STEPS: usize = 1 << 24;
+const MOST_STEPS: usize = 1 << 23;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct StateSet([u64; 4]);
@@ -39,7 +39,7 @@ pub(crate) struct Clause {
 /// Where no clause matches, a cell keeps its state.
 pub(crate) struct Table {
     pub states: u16,
-    /// All different; the first is [`Table::ANY`].
+    /// All different; the first are [`Table::ANY`] and those of [`Table::only`].
     pub sets: Vec<StateSet>,
     pub clauses: Vec<Clause>,
 }
@@ -47,6 +47,11 @@ pub(crate) struct Table {
 impl Table {
     /// The set of all states.
     pub const ANY: u32 = 0;
+
+    /// The set that holds only `state`.
+    pub fn only(state: u8) -> u32 {
+        Self::ANY + 1 + u32::from(state)
+    }
 
     pub fn all_states(&self) -> impl Iterator<Item = u8> + use<> {
         (0..=u8::MAX).take(self.states.into())
@@ -82,15 +87,25 @@ struct Builder<'a> {
     steps: usize,
 }
 
-/// The tree that branches on the cells in `order`, which ends with the centre, or `None` if it
-/// would be too large.
+/// The tree that branches on the cells in `order`, which starts or ends with the centre, or `None`
+/// if it would be too large.
 pub(super) fn tree_entries(table: &Table, order: &[usize]) -> Option<Vec<u32>> {
+    let mut clauses = table.clauses.clone();
+    if order[0] == 4 {
+        // The last level cannot see the centre, so it must be told to keep it.
+        clauses.extend(table.all_states().map(|state| Clause {
+            cells: std::array::from_fn(
+                |cell| if cell == 4 { Table::only(state) } else { Table::ANY },
+            ),
+            result: state,
+        }));
+    }
     let mut levels: Vec<Level> = order.iter().map(|_| Level::default()).collect();
-    let mut list: Vec<u32> = table.clauses.iter().map(|clause| clause.result.into()).collect();
+    let mut list: Vec<u32> = clauses.iter().map(|clause| clause.result.into()).collect();
     for depth in (0..order.len()).rev() {
         let mut known = HashMap::default();
         let mut tails = Vec::new();
-        for (clause, tail) in table.clauses.iter().zip(&mut list) {
+        for (clause, tail) in clauses.iter().zip(&mut list) {
             let (set, rest) = (clause.cells[order[depth]], *tail);
             *tail = *known.entry((set, rest)).or_insert_with(|| {
                 let below = levels.get(depth + 1).map(|level| level.tails[rest as usize]);

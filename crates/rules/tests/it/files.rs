@@ -100,6 +100,14 @@ fn tables_match_a_plain_search_under_every_symmetry() {
 }
 
 #[test]
+fn von_neumann_tables_can_have_many_states() {
+    let mut dice = Dice(6);
+    let lines = random_lines(&mut dice, 20, 5, 30, 60);
+    let rule = compiled(&table(30, "vonNeumann", "none", &spelled(&lines)));
+    check(&rule, &lines, &[1, 5, 7, 3], &[(0..4).collect()], &mut dice);
+}
+
+#[test]
 fn a_table_whose_tree_would_explode_still_runs() {
     let mut dice = Dice(4);
     let lines = random_lines(&mut dice, 200, 9, 40, 55);

@@ -64,7 +64,8 @@ struct Scratch<T> {
 impl<T: Lane> RangeStepper<T> {
     fn new(rule: &RangeRule, plan: Plan, sums: std::ops::RangeInclusive<i32>, isa: Isa) -> Self {
         let reach = rule.reach() as usize;
-        let margin = reach.next_multiple_of(SMALL_MARGIN);
+        // An odd multiple keeps the rows of a window from competing for places in the cache.
+        let margin = (reach.div_ceil(SMALL_MARGIN) | 1) * SMALL_MARGIN;
         let flatten = |chunks: usize| {
             let stride = chunks * CHUNK + 2 * margin;
             let centre = margin + if plan.from_columns { 0 } else { (reach + 1) * stride };
