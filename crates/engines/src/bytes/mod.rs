@@ -2,8 +2,8 @@
 //!
 //! The [`sheet`] holds the cells. The [`schedule`] knows which of them may change, and hands each
 //! tile that has any to a stepper: [`tree`], [`range`] or, for the rules that fit in a bit a cell,
-//! [`sliced`]. A stepper works on a [`window`] of its
-//! cells and their neighbours, in which the [`edges`] of tiles and of the grid cannot be seen.
+//! [`sliced`]. A stepper works on a [`window`] of its cells and their neighbours, in which the
+//! [`edges`] of tiles and of the grid cannot be seen.
 
 mod dispatch;
 mod edges;

@@ -47,7 +47,7 @@ fn built(bits: u8, writer: Option<Arrow>) -> Cell {
         0b10000 => (Ordinary, AHEAD),
         _ => (Ordinary, LEFT),
     };
-    // No working machine has two writers or none. There we do as Golly is seen to.
+    // No working machine has two writers or none. Those cases follow Golly, which defines the rule.
     match (bits, writer) {
         (0b1011, Some(tip)) if tip.kind == Special => Cell::from_state(25 + tip.heading),
         (_, Some(tip)) => Cell::quiet(kind, tip.heading + turn),

@@ -70,8 +70,9 @@ fn check(rule: &Rule, lines: &[Line], ring: &[usize], orders: &[Vec<usize>], dic
 
 #[test]
 fn tables_match_a_plain_search_under_every_symmetry() {
-    let square = [("none", 1), ("reflect_horizontal", 1), ("rotate4", 4), ("rotate4reflect", 4)];
-    let layouts: [(_, &[usize], &[(&str, usize)]); 5] = [
+    let square =
+        [("none", 1usize), ("reflect_horizontal", 1), ("rotate4", 4), ("rotate4reflect", 4)];
+    let layouts: [(_, &[usize], &[_]); 5] = [
         ("vonNeumann", &[1, 5, 7, 3], &square),
         ("Moore", MOORE, &square),
         ("Moore", MOORE, &[("rotate8", 8), ("rotate8reflect", 8)]),
