@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::fold::{Axis, BITS, Buffer, Fold};
 use super::sweep::Sweep;
-use crate::Options;
+use crate::{Options, Stop};
 
 /// What a band's rings may take: most of a level-2 cache.
 const RING_BYTES: usize = 300 << 10;
@@ -79,8 +79,15 @@ impl Board {
         self.fold.rim_rows
     }
 
-    /// With more than one band, this must be called on a thread of the pool.
-    pub fn pass(&mut self, kernel: &Kernel, parity: usize, generations: usize) {
+    /// Returns false, having changed nothing, if it was cancelled. With more than one band,
+    /// this must be called on a thread of the pool.
+    pub fn pass(
+        &mut self,
+        kernel: &Kernel,
+        parity: usize,
+        generations: usize,
+        stop: &Stop,
+    ) -> bool {
         let Self { fold, buffers: [source, target], ghosts, rings, ring_rows } = self;
         let (fold, ring_rows) = (&*fold, *ring_rows);
         let words = source.as_mut_slice::<u32>();
@@ -112,6 +119,7 @@ impl Board {
                 band,
                 rings,
                 ring_rows,
+                stop,
             });
         };
         match rings.as_mut_slice() {
@@ -120,7 +128,11 @@ impl Board {
                 cells.par_chunks_mut(band_rows * row_words).zip(rings).enumerate().for_each(sweep)
             }
         }
-        self.buffers.swap(0, 1);
+        let finished = !stop.is_cancelled();
+        if finished {
+            self.buffers.swap(0, 1);
+        }
+        finished
     }
 }
 

@@ -164,12 +164,15 @@ impl Run {
     }
 
     /// Runs up to `limit` generations, and returns how many.
-    fn step(&mut self, limit: u64, depth: usize, stop: &Stop) -> u64 {
+    fn step(&mut self, limit: u64, stop: &Stop) -> u64 {
+        let depth = self.board.depth();
         let steps = self.board.fold.rows() * self.board.fold.row_length();
         let (mut done, mut unchecked) = (0, 0);
         while done < limit {
             let generations = (limit - done).min(depth as u64) as usize;
-            self.board.pass(&self.kernel, self.parity, generations);
+            if !self.board.pass(&self.kernel, self.parity, generations, stop) {
+                break;
+            }
             self.parity = (self.parity + generations) % 2;
             done += generations as u64;
             unchecked += generations * steps;
@@ -295,10 +298,9 @@ impl Dense {
     }
 
     fn step(run: &mut Run, options: &Options, limit: u64, stop: &Stop) -> u64 {
-        let depth = run.board.depth();
         match (run.board.bands() > 1).then(|| options.pool()).flatten() {
-            Some(pool) => pool.install(|| run.step(limit, depth, stop)),
-            None => run.step(limit, depth, stop),
+            Some(pool) => pool.install(|| run.step(limit, stop)),
+            None => run.step(limit, stop),
         }
     }
 }

@@ -9,6 +9,9 @@ use std::ops::Range;
 use lidka_kernel::{Bits, Decay, Line, Logic, MAX_PLANES, Scratch, Simd, SimdTask, Task, Vector};
 
 use super::fold::{Buffer, Fold};
+use crate::Stop;
+
+const ROWS_BETWEEN_CHECKS: usize = 256;
 
 /// Runs `generations` for the memory rows `rows`, from `source`, whose rims are filled, into
 /// `band`, which starts at the first of those rows.
@@ -23,6 +26,8 @@ pub struct Sweep<'a> {
     pub rings: &'a mut [Buffer; 2],
     /// A power of two, and more than `generations + 2`.
     pub ring_rows: usize,
+    /// Cancelling leaves the band unfinished.
+    pub stop: &'a Stop,
 }
 
 impl Task for Sweep<'_> {
@@ -37,9 +42,13 @@ impl Task for Sweep<'_> {
         let [even, odd] = self.rings;
         let (even, odd) = (even.as_mut_slice(), odd.as_mut_slice());
         let scratch = &mut Scratch::default();
-        let chunk = if generations == 1 { rows.len() } else { ring_rows - generations - 2 };
+        let chunk =
+            if generations == 1 { ROWS_BETWEEN_CHECKS } else { ring_rows - generations - 2 };
 
         for front in (rows.start + 1 - generations..rows.end + generations - 1).step_by(chunk) {
+            if self.stop.is_cancelled() {
+                return;
+            }
             for generation in 0..generations {
                 let still_needed = generations - 1 - generation;
                 let (read_ring, write_ring) =
