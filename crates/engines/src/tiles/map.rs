@@ -1,7 +1,7 @@
 //! Where tiles are kept, how they find their neighbours, and which are awake.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -191,7 +191,14 @@ impl TileMap {
     }
 
     pub fn is_awake(&self, phase: Phase, tile: u32) -> bool {
-        self.awake[phase as usize][tile as usize].load(std::sync::atomic::Ordering::Relaxed) != 0
+        self.awake[phase as usize][tile as usize].load(Ordering::Relaxed) != 0
+    }
+
+    pub fn count_awake(&self, phase: Phase) -> usize {
+        self.awake[phase as usize][1..]
+            .iter()
+            .map(|flag| usize::from(flag.load(Ordering::Relaxed)))
+            .sum()
     }
 
     /// Whether no tile is awake for a pass from `phase`.

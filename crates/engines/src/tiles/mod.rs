@@ -122,7 +122,7 @@ impl Engine for Tiles {
 
     fn stats(&self) -> Stats {
         let Some(run) = &self.run else { return Stats { engine: NAME, ..Stats::default() } };
-        let awake_tiles = if run.has_moved { run.visited.len() } else { run.map.len() };
+        let awake_tiles = run.map.count_awake(run.phase);
         Stats {
             engine: NAME,
             memory_bytes: run.map.memory_bytes(),

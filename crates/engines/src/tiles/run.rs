@@ -37,8 +37,6 @@ pub struct Run {
     pub ahead: u32,
     /// The tiles of the last pass.
     pub visited: Vec<u32>,
-    /// Whether there has been a pass at all.
-    pub has_moved: bool,
     pub edge_visits: usize,
     /// Whether nothing can ever wake again.
     pub idle: bool,
@@ -98,7 +96,6 @@ impl Run {
             stride: edges.map_or(REACH as u32, |edges| edges.stride()),
             ahead: 0,
             visited: Vec::new(),
-            has_moved: false,
             edge_visits: 0,
             idle: false,
             gliders: Gliders::new(&rule).filter(|_| edges.is_none()),
@@ -233,7 +230,6 @@ impl Run {
         Pass::new(&mut self.map, &self.kernel, self.phase, self.stride, &self.visited)
             .run(parallel, stop, followup);
         let next = self.phase.other();
-        self.has_moved = true;
         for (tile, readers) in followup.absent_readers.drain(..) {
             self.map.wake_readers(next, tile, readers);
         }
