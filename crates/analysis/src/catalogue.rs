@@ -147,6 +147,29 @@ impl Catalogue {
         Ok(true)
     }
 
+    /// Whether one of the smaller clusters of `cells`, left alone, soon becomes two of itself.
+    pub fn finds_replicator(&mut self, cells: &Shape) -> Result<bool> {
+        const MAX_CELLS: u64 = 100;
+        const TRIED: usize = 4;
+        const GENERATIONS: u64 = 100;
+        let mut clusters = clusters::within(cells, cells, self.influence());
+        clusters.retain(|cluster| cluster.population() <= MAX_CELLS);
+        // The ends of a line of replicators are the least disturbed.
+        if clusters.len() > TRIED {
+            clusters.drain(TRIED / 2..clusters.len() - TRIED / 2);
+        }
+        for cluster in &clusters {
+            let mut later = cluster.clone();
+            for generation in 0..GENERATIONS {
+                later = self.stepper.step(&later, generation)?;
+                if later.is_two_of(cluster) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     fn objects_in(&mut self, orbit: Orbit) -> Result<Vec<Object>> {
         let parts = split(&orbit, &mut self.stepper)?;
         if parts.len() == 1 {

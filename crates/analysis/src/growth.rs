@@ -1,5 +1,7 @@
 //! Catagolue's names for things that never settle.
 
+const REPLICATOR: &str = "zz_REPLICATOR";
+
 /// The code for whatever neither repeats nor grows in a known way.
 pub const UNIDENTIFIED: &str = "PATHOLOGICAL";
 
@@ -33,10 +35,34 @@ impl Growth {
         (rise > 0).then_some(Self { apgcode, period: Some(period as u64) })
     }
 
-    /// The class of something whose population goes roughly as time to the power `exponent`.
-    pub(crate) fn irregular(exponent: f64) -> Self {
-        let apgcode = match exponent {
-            0.2..0.8 => "zz_REPLICATOR",
+    /// Growth that a replicator drives.
+    pub fn replicator() -> Self {
+        Self { apgcode: REPLICATOR.into(), period: None }
+    }
+
+    /// Whatever neither repeats nor grows in a known way.
+    pub(crate) fn unidentified() -> Self {
+        Self { apgcode: UNIDENTIFIED.into(), period: None }
+    }
+
+    /// The class of something by the power of time that its population follows. Each sample is a
+    /// generation and the population then, of which `settled_cells` may have been there all along.
+    pub(crate) fn irregular(samples: &[(u64, u64)], settled_cells: u64) -> Self {
+        let mean_until = |end: u64| {
+            let (mut then, mut sum) = (0, 0.0);
+            for &(now, population) in samples {
+                (then, sum) = (now, sum + (now - then) as f64 * population as f64);
+                if now >= end {
+                    break;
+                }
+            }
+            (then as f64, sum / then as f64)
+        };
+        let last = samples.last().map_or(0, |&(generation, _)| generation);
+        let ((early, early_mean), (late, late_mean)) = (mean_until(last / 8), mean_until(last));
+        let lasting = (settled_cells as f64).min(early_mean / 2.0);
+        let apgcode = match ((late_mean - lasting) / (early_mean - lasting)).log(late / early) {
+            0.2..0.8 => REPLICATOR,
             0.8..1.25 => "zz_LINEAR",
             1.25..1.85 => "zz_EXPLOSIVE",
             1.85.. => "zz_QUADRATIC",

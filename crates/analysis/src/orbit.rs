@@ -42,7 +42,7 @@ impl Motion {
     }
 
     /// The motion in lowest terms, which is equal for things that keep pace.
-    pub(crate) fn velocity(&self) -> Self {
+    pub fn velocity(&self) -> Self {
         let common = self.period.gcd(&self.dx.gcd(&self.dy).unsigned_abs());
         Self {
             period: self.period / common,

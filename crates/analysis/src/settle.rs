@@ -82,7 +82,7 @@ pub fn settle(
         start: world,
         history: vec![(0, world.clone())],
         waited: 0,
-        cell_generations: Vec::new(),
+        samples: Vec::new(),
     }
     .settle()
 }
@@ -108,8 +108,8 @@ struct Settler<'a> {
     history: Vec<(u64, World)>,
     /// The generations skipped while spaceships were on their way to something.
     waited: u64,
-    /// The population summed over time, at each of many elapsed generations.
-    cell_generations: Vec<(u64, f64)>,
+    /// Many elapsed generations, and the population at each.
+    samples: Vec<(u64, u64)>,
 }
 
 impl Settler<'_> {
@@ -121,14 +121,15 @@ impl Settler<'_> {
             let age = elapsed - self.waited;
             self.history.push((elapsed, world.clone()));
             let spent = age >= self.limits.generations || self.has_outgrown_limit()?;
-            let may_never_settle = spent || self.is_growing();
+            let may_never_settle =
+                spent || age >= self.limits.spreading_generations || self.is_growing();
             let survey = self.survey(&world, age, may_never_settle)?;
             let restless = match &survey {
                 Some(Survey { objects, unknown }) if unknown.is_empty() => {
                     match next_encounter(objects, self.catalogue.influence()) {
                         None => Some(Vec::new()),
                         Some(_) if spent && age >= 2 * self.limits.generations => {
-                            Some(vec![(Growth::irregular(0.0), Shape::default())])
+                            Some(vec![(Growth::unidentified(), Shape::default())])
                         }
                         Some(wait) => {
                             let wait = (elapsed + wait).saturating_sub(self.run.elapsed());
@@ -165,10 +166,7 @@ impl Settler<'_> {
             .max(COMMON_PERIOD);
         while self.run.elapsed() < end && !self.has_outgrown_limit()? {
             self.run.advance(stride)?;
-            let (then, sum) = self.cell_generations.last().copied().unwrap_or_default();
-            let now = self.run.elapsed();
-            self.cell_generations
-                .push((now, sum + (now - then) as f64 * self.run.population()? as f64));
+            self.samples.push((self.run.elapsed(), self.run.population()?));
         }
         Ok(())
     }
@@ -177,16 +175,19 @@ impl Settler<'_> {
         Ok(self.run.population()? > 2 * population(&self.start.pattern) + self.limits.growth)
     }
 
-    /// Whether the population keeps rising, long after any stream would have crossed the pattern.
+    /// Whether the population rises evenly, long after any stream would have crossed the pattern.
     fn is_growing(&self) -> bool {
         const SLOWEST_STREAM: u64 = 8;
-        let [.., (_, earlier), (_, recent), (elapsed, now)] = &self.history[..] else {
-            return false;
-        };
-        let [earlier, recent, now] = [earlier, recent, now].map(|world| population(&world.pattern));
-        earlier < recent
-            && recent < now
-            && *elapsed >= SLOWEST_STREAM * span(self.start.pattern.bounds())
+        let Some(recent) = self.history.last_chunk::<4>() else { return false };
+        let [first, second, third] = [0, 1, 2].map(|index| {
+            let [(then, before), (now, after)] = [&recent[index], &recent[index + 1]];
+            (population(&after.pattern) as f64 - population(&before.pattern) as f64)
+                / (now - then) as f64
+        });
+        let is_like_latest = |rate: f64| (0.7 * third..1.4 * third).contains(&rate);
+        is_like_latest(first)
+            && is_like_latest(second)
+            && self.run.elapsed() >= SLOWEST_STREAM * span(self.start.pattern.bounds())
     }
 
     /// The best survey of `world`, the present one, that is worth its cost; a complete one if
@@ -237,22 +238,29 @@ impl Settler<'_> {
         elapsed: u64,
         spent: bool,
     ) -> Result<Option<Vec<(Growth, Shape)>>> {
+        const SLOWEST_SPREAD: u64 = 16;
         let all = Shape::union(&survey.unknown);
+        let age = elapsed - self.waited;
+        let reach = span(self.start.pattern.bounds()) + age / SLOWEST_SPREAD;
+        let is_wide = all.bounds().is_some_and(|area| area.span() > reach);
         if !self.has_outgrown_limit()?
             && let Some(linear) = self.linear_growth(survey, &all, world, elapsed)?
         {
             return Ok(Some(linear));
         }
-        const SLOWEST_SPREAD: u64 = 16;
-        let age = elapsed - self.waited;
-        let is_wide = |cluster: &Shape| {
-            cluster
-                .bounds()
-                .is_some_and(|area| area.width().max(area.height()) > age / SLOWEST_SPREAD)
-        };
-        let spreads = age >= self.limits.spreading_generations && is_wide(&all);
+        let spreads = is_wide && age >= self.limits.spreading_generations;
+        if !spent && !spreads {
+            return Ok(None);
+        }
         let settled_cells = survey.objects.iter().map(|object| object.population_at(0)).sum();
-        Ok((spent || spreads).then(|| vec![(Growth::irregular(self.exponent(settled_cells)), all)]))
+        let growth = match is_wide
+            && !self.has_outgrown_limit()?
+            && self.catalogue.finds_replicator(&all)?
+        {
+            true => Growth::replicator(),
+            false => Growth::irregular(&self.samples, settled_cells),
+        };
+        Ok(Some(vec![(growth, all)]))
     }
 
     fn linear_growth(
@@ -288,15 +296,5 @@ impl Settler<'_> {
         } else {
             vec![(growth, all.clone())]
         }))
-    }
-
-    /// The power of time by which the population has grown, leaving out what was always there.
-    fn exponent(&self, settled_cells: u64) -> f64 {
-        let Some(&(now, sum)) = self.cell_generations.last() else { return 0.0 };
-        let early = self.cell_generations.iter().find(|(then, _)| *then >= now / 8);
-        let (then, early_sum) = early.copied().unwrap_or((now, sum));
-        let lasting = (settled_cells as f64).min(early_sum / then as f64 / 2.0);
-        let mean = |sum: f64, time: u64| sum / time as f64 - lasting;
-        (mean(sum, now) / mean(early_sum, then)).ln() / (now as f64 / then as f64).ln()
     }
 }

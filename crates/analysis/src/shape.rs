@@ -82,7 +82,8 @@ impl Shape {
     }
 
     /// The cells in places where `other` has none.
-    pub(crate) fn without(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
         self.filtered(|cell| other.get(cell.x, cell.y) == 0)
     }
 
@@ -93,6 +94,16 @@ impl Shape {
         let lands = |(a, b): (&Cell, &Cell)| Cell { x: a.x + dx, y: a.y + dy, ..*a } == *b;
         (self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(lands))
             .then_some((dx, dy))
+    }
+
+    /// Whether this is two shifted copies of `part`.
+    pub(crate) fn is_two_of(&self, part: &Self) -> bool {
+        let copy_at = |end: fn(&[Cell]) -> Option<&Cell>| {
+            let (ours, theirs) = (end(&self.0)?, end(&part.0)?);
+            Some(part.clone().shifted(ours.x - theirs.x, ours.y - theirs.y))
+        };
+        let copies = || [copy_at(<[Cell]>::first), copy_at(<[Cell]>::last)];
+        self.0.len() == 2 * part.0.len() && Self::union(copies().iter().flatten()) == *self
     }
 
     /// The state of the cell at a place.
@@ -159,6 +170,11 @@ impl Rect {
 
     pub fn height(&self) -> u64 {
         self.top.abs_diff(self.bottom) + 1
+    }
+
+    /// The longer side.
+    pub fn span(&self) -> u64 {
+        self.width().max(self.height())
     }
 
     pub(crate) fn to_big(self, anchor: &BigPoint) -> BigRect {

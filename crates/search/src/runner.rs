@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use lidka_analysis::ash::{Catalogue, Limits, Shape, settle};
-use lidka_engines::{Options, Stop};
+use lidka_engines::{EngineChoice, Options, Stop};
 use lidka_formats::apgcode::decode;
 use lidka_pattern::BigPoint;
 use lidka_rules::Rule;
@@ -101,18 +101,14 @@ impl<'a> Runner<'a> {
         if let Some(arena) = arena {
             soup.symmetry.fill(&soup.seed, cells);
             match arena.settle(cells, ships, catalogue, counter, haul) {
-                Ok(generations) => return Ok(Some(generations)),
+                Ok(lifespan) => return Ok(lifespan),
                 Err(Unfinished::Failed(error)) => return Err(error),
                 Err(Unfinished::Outgrown) => haul.species.clear(),
             }
         }
-        let ash = settle(
-            &soup.world(),
-            catalogue,
-            LIMITS,
-            &Options { threads: 1, ..Options::default() },
-            stop,
-        )?;
+        // Runs are too short, and too often interrupted, for trials of other engines to pay.
+        let options = Options { engine: EngineChoice::Tiles, threads: 1, ..Options::default() };
+        let ash = settle(&soup.world(), catalogue, LIMITS, &options, stop)?;
         haul.species
             .extend(ash.restless.iter().map(|(growth, _)| counter.species(&growth.apgcode)));
         haul.objects = ash.objects;

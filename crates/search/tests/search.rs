@@ -173,6 +173,14 @@ fn switch_engines_are_reported_as_linear_growth() {
 }
 
 #[test]
+fn a_replicator_is_reported_and_the_search_goes_on() {
+    let results = run(&search("B36/S23", Symmetry::C1, "test_"), 0..40);
+    let rows = results.rows();
+    let replicators = rows.iter().find(|row| row.apgcode == "zz_REPLICATOR").unwrap();
+    assert_eq!((results.soups(), &*replicators.samples[0].seed), (40, "test_31"));
+}
+
+#[test]
 fn unsuitable_rules_are_refused_with_the_reason() {
     for (rule, reason) in
         [("B2/S", "exploding"), ("B34/S34", "exploding"), ("B3/S23:T64,64", "open plane")]

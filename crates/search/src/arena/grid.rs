@@ -170,6 +170,22 @@ impl Grid {
         note_edit(&mut self.due, tile.row, 1 << tile.column);
     }
 
+    /// Kills some cells, in the home phase.
+    pub fn erase_cells(&mut self, cells: &[Cell]) {
+        for cell in cells {
+            let tile = Tile { column: (cell.x / SIDE) as usize, row: (cell.y / SIDE) as usize };
+            *self.live.0[tile.index()][Phase::Home as usize].row_mut(cell.y) &=
+                !(1 << (cell.x % SIDE + REACH));
+            note_edit(&mut self.due, tile.row, 1 << tile.column);
+        }
+    }
+
+    /// Whether anything is awake in the outer half of the way from the middle to an edge.
+    pub fn is_far_out(&self) -> bool {
+        const INNER: u64 = u64::MAX >> (TILES / 2) << (TILES / 4);
+        self.awake().rows().any(|(row, columns)| (columns | 1 << row) & !INNER != 0)
+    }
+
     fn phase(&self) -> Phase {
         if self.generation.is_multiple_of(LAP) { Phase::Home } else { Phase::Shifted }
     }

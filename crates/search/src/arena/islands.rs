@@ -41,9 +41,12 @@ impl Bitmap {
 
     #[inline(always)]
     fn view(&mut self, left: usize, top: usize) -> View {
-        let mut row =
-            |y| View::from((u32::from_le_bytes(*self.word(left, top + y)) >> (left % 8)) as u16);
-        (0..HEIGHT).fold(0, |view, y| view | row(y) << (WIDTH * y))
+        let mut view = 0;
+        for y in 0..HEIGHT {
+            let row = u32::from_le_bytes(*self.word(left, top + y)) >> (left % 8);
+            view |= View::from(row as u16) << (WIDTH * y);
+        }
+        view
     }
 
     #[inline(always)]

@@ -9,25 +9,30 @@ mod grid;
 mod islands;
 mod ships;
 
-use lidka_analysis::ash::{Catalogue, Object, Shape, Unknowns, next_encounter};
+use lidka_analysis::ash::{Catalogue, Growth, Object, Shape, Survey, Unknowns, next_encounter};
 use lidka_kernel::{Isa, Kernel};
 use lidka_rules::{LocalRule, Rule, Transition};
 
 use self::grid::{Grid, LAP, Layer, Overflow, Phase};
 use self::islands::Islands;
 pub(crate) use self::ships::Ships;
-use self::ships::Sighting;
+use self::ships::{Sighting, far_ahead};
 use crate::counter::{Counter, Species};
 
 /// How often escaped ships are looked for.
-const LAPS_PER_PATROL: u64 = 3;
+const LAPS_PER_PATROL: u64 = 5;
 /// How often the population is noted; a multiple of most periods in ash.
-const PATROLS_PER_COUNT: u64 = 5;
+const PATROLS_PER_COUNT: u64 = 3;
 const COUNT_INTERVAL: u64 = LAP * LAPS_PER_PATROL * PATROLS_PER_COUNT;
 /// The population is seen to repeat after up to this many counts.
 const MAX_LAG: usize = 32;
 const MAX_GENERATIONS: u64 = 1 << 16;
-const MAX_POPULATION: u32 = 1 << 14;
+const MAX_POPULATION: u64 = 1 << 14;
+/// Far-flung ships are looked for at one count in this many, and may have up to this period.
+const COUNTS_PER_SWEEP: usize = 4;
+const MAX_SWEPT_PERIOD: u64 = 32;
+/// In generations a cell.
+const SLOWEST_SPREAD: u64 = 16;
 
 /// Why a soup has no result.
 pub(crate) enum Unfinished {
@@ -61,7 +66,8 @@ pub(crate) struct Arena {
     grid: Grid,
     islands: Islands,
     sightings: Vec<Sighting>,
-    populations: Vec<u32>,
+    /// One for each count.
+    populations: Vec<u64>,
 }
 
 impl Arena {
@@ -71,8 +77,8 @@ impl Arena {
         Some(Self { grid, islands: Islands::new(), sightings: Vec::new(), populations: Vec::new() })
     }
 
-    /// Runs a soup, adds its objects to `haul`, and returns the generation when it was seen to
-    /// have settled.
+    /// Runs a soup and adds its objects to `haul`. Returns the generation when it was seen to have
+    /// settled, or `None` for a replicator, which is the one common way of never doing so.
     pub fn settle(
         &mut self,
         soup: &[(i32, i32)],
@@ -80,33 +86,41 @@ impl Arena {
         catalogue: &mut Catalogue,
         counter: &mut Counter,
         haul: &mut Haul,
-    ) -> Result<u64, Unfinished> {
+    ) -> Result<Option<u64>, Unfinished> {
         self.grid.load(soup);
         self.populations.clear();
-        let mut next_survey = 0;
+        let (mut next_survey, mut patience) = (0, 1);
         while self.grid.generation < MAX_GENERATIONS {
             for _ in 0..PATROLS_PER_COUNT {
                 self.grid.run(LAPS_PER_PATROL)?;
                 if self.grid.is_asleep() {
                     let generation = self.grid.generation;
                     let settled = self.survey(LAP, catalogue, counter, haul)?;
-                    return if settled { Ok(generation) } else { Err(Unfinished::Outgrown) };
+                    return if settled { Ok(Some(generation)) } else { Err(Unfinished::Outgrown) };
                 }
                 let escaped = |apgcode: &str| haul.species.push(counter.species(apgcode));
                 ships.remove_escaped(&mut self.grid, &mut self.sightings, escaped);
             }
-            let (generation, population) = (self.grid.generation, self.grid.population());
+            let (generation, population) = (self.grid.generation, self.grid.population().into());
             if population > MAX_POPULATION {
                 break;
             }
             self.populations.push(population);
             if let Some(period) = self.population_period().filter(|_| generation >= next_survey) {
-                if self.survey(period, catalogue, counter, haul)? {
-                    return Ok(generation - period);
+                if self.survey(patience * period, catalogue, counter, haul)? {
+                    return Ok(Some(generation - period - COUNT_INTERVAL));
                 }
-                // A gun whose gliders are taken away would otherwise be surveyed again and again.
-                next_survey = generation + generation / 8;
+                // The true period may be a multiple of the population's. Or this is a gun whose
+                // gliders are being taken away, which must not be surveyed again and again.
+                patience = (2 * patience).min(8);
+                next_survey = generation + generation / 4;
                 self.populations.clear();
+            } else if self.populations.len().is_multiple_of(COUNTS_PER_SWEEP)
+                && self.grid.is_far_out()
+                && let Some(replicator) = self.sweep(catalogue, haul)?
+            {
+                haul.species.push(counter.species(&replicator.apgcode));
+                return Ok(None);
             }
         }
         Err(Unfinished::Outgrown)
@@ -115,17 +129,38 @@ impl Arena {
     /// A multiple of the period with which the population seems to repeat.
     fn population_period(&self) -> Option<u64> {
         let latest = || self.populations.iter().rev();
-        // With so many longer lags to try, one match would often be chance.
+        // A needless survey costs as much as several soups, and one match is often chance.
         let repeats = |&lag: &usize| {
-            latest()
-                .zip(latest().skip(lag))
-                .take_while(|(a, b)| a == b)
-                .nth(lag.min(3) - 1)
-                .is_some()
+            latest().zip(latest().skip(lag)).take_while(|(a, b)| a == b).nth(lag.min(2)).is_some()
         };
         (1..=MAX_LAG.min(self.populations.len()))
             .find(repeats)
             .map(|lag| lag as u64 * COUNT_INTERVAL)
+    }
+
+    /// Moves far-flung ships to `haul`; or all the objects, if the rest is a replicator.
+    fn sweep(
+        &mut self,
+        catalogue: &mut Catalogue,
+        haul: &mut Haul,
+    ) -> Result<Option<Growth>, Unfinished> {
+        let live = self.shape(&self.grid.live, Phase::Home);
+        let Survey { objects, unknown } =
+            catalogue.survey(&live, &live, MAX_SWEPT_PERIOD, Unknowns::List)?;
+        // A replicator that stays compact may be part of a spaceship or puffer.
+        let restless = Shape::union(&unknown);
+        let is_wide = restless
+            .bounds()
+            .is_some_and(|area| area.span() > self.grid.generation / SLOWEST_SPREAD);
+        if is_wide && catalogue.finds_replicator(&restless)? {
+            haul.objects.extend(objects);
+            return Ok(Some(Growth::replicator()));
+        }
+        for ship in far_ahead(objects, &live) {
+            self.grid.erase_cells(ship.cells_at(0).cells());
+            haul.objects.push(ship);
+        }
+        Ok(None)
     }
 
     /// Watches for up to `longest` generations. If the soup has settled, its objects join `haul`.

@@ -7,11 +7,11 @@
 use hashbrown::HashMap;
 use lidka_analysis::Motion;
 use lidka_analysis::ash::{Catalogue, Form, Object, Shape};
-use lidka_kernel::tile::SIDE;
+use lidka_kernel::tile::{REACH, SIDE};
 use lidka_pattern::{Cell, Transform};
 use lidka_rules::{LocalRule, NeighbourhoodTable, Rule};
 
-use super::grid::{Grid, Phase, Tile, row_of};
+use super::grid::{Grid, Phase, SetBits, Tile, row_of};
 
 /// Ships are known by their cells in a box of this side, one byte a row.
 const BOX: u64 = 8;
@@ -46,10 +46,37 @@ pub(super) struct Sighting {
     rear: i64,
 }
 
-impl Ship {
-    fn progress(&self, x: i64, y: i64) -> i64 {
-        self.motion.dx.signum() * x + self.motion.dy.signum() * y
+/// How far a place is along the heading of `motion`.
+fn progress(motion: Motion, x: i64, y: i64) -> i64 {
+    motion.dx.signum() * x + motion.dy.signum() * y
+}
+
+/// Those of `objects` that fly well ahead of all the other `cells`, except ships that keep pace.
+///
+/// This is for the rare ships that are too large, or too close together, to be sighted.
+pub(super) fn far_ahead(objects: Vec<Object>, cells: &Shape) -> Vec<Object> {
+    let mut fleets = HashMap::<_, Vec<Object>>::new();
+    for ship in objects.into_iter().filter(|object| object.form.orbit.motion.travels()) {
+        fleets.entry(ship.form.orbit.motion.velocity()).or_default().push(ship);
     }
+    let mut escaped = Vec::new();
+    for (velocity, fleet) in fleets {
+        let others = cells
+            .without(&Shape::union(&fleet.iter().map(|ship| ship.cells_at(0)).collect::<Vec<_>>()));
+        let progress_of = |cell: &Cell| progress(velocity, cell.x, cell.y);
+        let front = others
+            .cells()
+            .iter()
+            .map(progress_of)
+            .max()
+            .map_or(i64::MIN, |front| front + LONG_LEAD);
+        escaped.extend(
+            fleet.into_iter().filter(|ship| {
+                ship.cells_at(0).cells().iter().all(|cell| progress_of(cell) >= front)
+            }),
+        );
+    }
+    escaped
 }
 
 impl Ships {
@@ -122,49 +149,77 @@ impl Ships {
 
     fn sight(&self, grid: &Grid, tile: Tile) -> Option<Sighting> {
         let square = grid.live.square(tile, Phase::Home);
-        let columns = square.0.as_flattened().iter().fold(0, |columns, row| columns | row)
-            >> lidka_kernel::tile::REACH;
+        // Each band is four rows, merged.
+        let bands: [u32; 8] =
+            std::array::from_fn(|band| square.0.iter().fold(0, |cells, rows| cells | rows[band]));
+        let columns = bands.iter().fold(0, |columns, band| columns | band) >> REACH;
         let first_column = columns.trailing_zeros();
         if columns == 0 || columns >> first_column >= 1 << BOX {
             return None;
         }
         let (left, top) = tile.corner(Phase::Home);
-        let rows =
-            (0..SIDE).fold(0u32, |rows, y| rows | u32::from(row_of(square, top + y) != 0) << y);
-        let first_row = rows.trailing_zeros();
-        if rows >> first_row >= 1 << BOX {
+        let used_bands =
+            (0..).zip(bands).fold(0u8, |used, (band, cells)| used | u8::from(cells != 0) << band);
+        let used_bands = used_bands.rotate_right(top as u32 / 4);
+        if used_bands >> used_bands.trailing_zeros() >= 1 << 3 {
             return None;
         }
-        let (left, top) = (left + i64::from(first_column), top + i64::from(first_row));
-        let cells = (0..BOX).fold(0, |cells, y| {
-            cells | u64::from(row_of(square, top + y as i64) >> first_column) << (BOX * y)
-        });
+        let top = top + 4 * i64::from(used_bands.trailing_zeros());
+        let rows = u128::from_le_bytes(std::array::from_fn(|y| match y {
+            ..12 => (row_of(square, top + y as i64) >> first_column) as u8,
+            _ => 0,
+        }));
+        let first_row = rows.trailing_zeros() / 8;
+        let cells = u64::try_from(rows >> (8 * first_row)).ok()?;
         let ship = *self.by_cells.get(&cells)?;
-        let places = super::grid::SetBits(cells)
-            .map(|bit| (left + bit as i64 % BOX as i64, top + bit as i64 / BOX as i64));
-        let rear = places.map(|(x, y)| ship.progress(x, y)).min()?;
-        Some(Sighting { tile, ship, left, top, rear })
+        let (left, top) = (left + i64::from(first_column), top + i64::from(first_row));
+        let progress_of = |bit: usize| {
+            progress(ship.motion, left + bit as i64 % BOX as i64, top + bit as i64 / BOX as i64)
+        };
+        Some(Sighting { tile, ship, left, top, rear: SetBits(cells).map(progress_of).min()? })
     }
 }
 
 impl Sighting {
     fn has_escaped(&self, grid: &Grid, others: &[Self]) -> bool {
         let Self { ship, rear, .. } = self;
-        let is_close = |x: i64, y: i64| ship.progress(x, y) > rear - ship.lead;
+        let (motion, limit) = (ship.motion, rear - ship.lead);
+        let is_close = move |x: i64, y: i64| progress(motion, x, y) > limit;
+        let has_close_cell = |tile: Tile| {
+            let (square, (left, top)) =
+                (grid.live.square(tile, Phase::Home), tile.corner(Phase::Home));
+            let foremost =
+                |row: u32| if ship.motion.dx > 0 { row.ilog2() } else { row.trailing_zeros() };
+            let is_close_row = |y| {
+                row_of(square, y) != 0 && is_close(left + i64::from(foremost(row_of(square, y))), y)
+            };
+            !square.is_empty() && (top..top + SIDE).any(is_close_row)
+        };
         // Symmetric soups send out ships abreast, which would otherwise wait for each other.
         let flies_alongside = |other: &Self| {
             let distance = (other.left - self.left).abs().max((other.top - self.top).abs());
             other.ship.motion == ship.motion && other.rear >= *rear && distance > BOX as i64 + 4
         };
-        let far_corner =
-            (SIDE - 1) * (i64::from(ship.motion.dx > 0) + i64::from(ship.motion.dy > 0));
-        !grid.used.iter().any(|tile| {
-            let (left, top) = tile.corner(Phase::Home);
-            ship.progress(left, top) + far_corner > rear - ship.lead
-                && tile != self.tile
-                && !others.iter().any(|other| other.tile == tile && flies_alongside(other))
-                && grid.live.cells(tile, Phase::Home).any(|cell| is_close(cell.x, cell.y))
-        })
+        let [across, down] =
+            [ship.motion.dx, ship.motion.dy].map(|by| if by > 0 { SIDE - 1 } else { 0 });
+        for (row, mut columns) in grid.used.rows() {
+            // From the front backward, for as long as the tile's foremost corner is close.
+            while columns != 0 {
+                let column = if motion.dx > 0 { columns.ilog2() } else { columns.trailing_zeros() };
+                let tile = Tile { column: column as usize, row };
+                let (left, top) = tile.corner(Phase::Home);
+                if !is_close(left + across, top + down) {
+                    break;
+                }
+                let is_escort =
+                    || others.iter().any(|other| other.tile == tile && flies_alongside(other));
+                if tile != self.tile && has_close_cell(tile) && !is_escort() {
+                    return false;
+                }
+                columns ^= 1 << column;
+            }
+        }
+        true
     }
 }
 
