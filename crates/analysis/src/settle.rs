@@ -21,6 +21,9 @@ const WINDOW_FACTOR: u64 = 8;
 const FIRST_WINDOW: u64 = 4;
 /// The cells that may be watched for each generation that has been run.
 const WATCHED_PER_GENERATION: u64 = 64;
+/// The window, and the most cells to watch, for separating a puffer from its trail.
+const PUFFER_WINDOW: u64 = 1024;
+const MAX_PUFFER_BUDGET: u64 = 1 << 22;
 /// Lists of cells take 24 bytes for each.
 const MAX_POPULATION: u64 = 1 << 23;
 
@@ -205,6 +208,10 @@ impl Settler<'_> {
         }
         if self.is_steady(cells)? {
             budget = budget.max(2 * COMMON_PERIOD * cells.max(1));
+        }
+        if may_never_settle {
+            // A puffer cannot run alone without the debris that it has yet to come back to.
+            budget = budget.max((PUFFER_WINDOW * cells).min(MAX_PUFFER_BUDGET));
         }
         if budget < FIRST_WINDOW * WINDOW_FACTOR * cells && !may_never_settle {
             return Ok(None);
