@@ -147,13 +147,16 @@ impl Catalogue {
         Ok(true)
     }
 
-    /// Whether one of the smaller clusters of `cells`, left alone, soon becomes two of itself.
-    pub fn finds_replicator(&mut self, cells: &Shape) -> Result<bool> {
-        const MAX_CELLS: u64 = 100;
+    /// Whether a small cluster of `cells` that has some `restless` ones soon becomes two of itself.
+    pub fn finds_replicator(&mut self, cells: &Shape, restless: &Shape) -> Result<bool> {
+        const MAX_CELLS: u64 = 150;
         const TRIED: usize = 4;
         const GENERATIONS: u64 = 100;
-        let mut clusters = clusters::within(cells, cells, self.influence());
-        clusters.retain(|cluster| cluster.population() <= MAX_CELLS);
+        // In some phases a replicator is in several pieces.
+        let mut clusters = clusters::within(cells, cells, 2 * self.influence());
+        clusters.retain(|cluster| {
+            cluster.population() <= MAX_CELLS && cluster.without(restless) != *cluster
+        });
         // The ends of a line of replicators are the least disturbed.
         if clusters.len() > TRIED {
             clusters.drain(TRIED / 2..clusters.len() - TRIED / 2);

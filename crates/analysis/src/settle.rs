@@ -255,19 +255,13 @@ impl Settler<'_> {
         {
             return Ok(Some(linear));
         }
-        let spreads = is_wide && age >= self.limits.spreading_generations;
-        if !spent && !spreads {
-            return Ok(None);
+        let is_old = age >= self.limits.spreading_generations;
+        if is_old && self.catalogue.finds_replicator(&all, &all)? {
+            return Ok(Some(vec![(Growth::replicator(), all)]));
         }
         let settled_cells = survey.objects.iter().map(|object| object.population_at(0)).sum();
-        let growth = match is_wide
-            && !self.has_outgrown_limit()?
-            && self.catalogue.finds_replicator(&all)?
-        {
-            true => Growth::replicator(),
-            false => Growth::irregular(&self.samples, settled_cells),
-        };
-        Ok(Some(vec![(growth, all)]))
+        let gives_up = spent || (is_old && is_wide);
+        Ok(gives_up.then(|| vec![(Growth::irregular(&self.samples, settled_cells), all)]))
     }
 
     fn linear_growth(

@@ -31,8 +31,7 @@ const MAX_POPULATION: u64 = 1 << 14;
 /// Far-flung ships are looked for at one count in this many, and may have up to this period.
 const COUNTS_PER_SWEEP: usize = 4;
 const MAX_SWEPT_PERIOD: u64 = 32;
-/// In generations a cell.
-const SLOWEST_SPREAD: u64 = 16;
+const COMPACT_SPAN: u64 = 64;
 
 /// Why a soup has no result.
 pub(crate) enum Unfinished {
@@ -149,10 +148,8 @@ impl Arena {
             catalogue.survey(&live, &live, MAX_SWEPT_PERIOD, Unknowns::List)?;
         // A replicator that stays compact may be part of a spaceship or puffer.
         let restless = Shape::union(&unknown);
-        let is_wide = restless
-            .bounds()
-            .is_some_and(|area| area.span() > self.grid.generation / SLOWEST_SPREAD);
-        if is_wide && catalogue.finds_replicator(&restless)? {
+        let is_wide = restless.bounds().is_some_and(|area| area.span() > COMPACT_SPAN);
+        if is_wide && catalogue.finds_replicator(&live, &restless)? {
             haul.objects.extend(objects);
             return Ok(Some(Growth::replicator()));
         }
