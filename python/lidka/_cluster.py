@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from distributed import Client, as_completed
+from distributed import Client, Future, as_completed
 
 from lidka._lidka import VERSION, Search, SearchResults
 
@@ -34,7 +34,7 @@ def spread(
     """Runs what `results` lack of the first `soups` soups, and calls `record` as they grow."""
     backlog = _Backlog(sequence.missing(results, soups))
     finishing = as_completed(loop=client.loop)
-    running = set()
+    running: set[Future[tuple[SearchResults, float]]] = set()
     threads, counted_at = 1, -float("inf")
     try:
         while backlog.soups or running:

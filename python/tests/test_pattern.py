@@ -64,6 +64,7 @@ def test_equality_and_hash_go_by_cells_and_rule(glider):
     same = glider.advance(400).shift(-100, -100)
     assert {glider: "found"}[same] == "found"
     assert glider != glider.shift(1, 0)
+    assert glider != glider.shift(2**100_000, 0)
     assert glider != glider.with_rule("B36/S23")
     assert glider != "bo$2bo$3o!"
 
@@ -115,7 +116,7 @@ def test_subscripts_are_coordinates(acorn):
     assert (shifted[-2, -1], shifted[-1, -1]) == (1, 0)
     assert cells(shifted[-2:2, 0:]) == {(x, y) for x, y in everything if -2 <= x < 2 and y >= 0}
     assert cells(shifted[:0, 1]) == {(-3, 1), (-2, 1)}
-    assert shifted[:, :] == shifted
+    assert shifted[:, :] == shifted[-(2**100_000) :, : 2**100_000] == shifted
     assert not shifted[5:2, :]
     assert not Pattern()[:, 3:]
 
@@ -137,6 +138,8 @@ def test_cells_that_leave_a_grid_are_dropped_with_a_warning():
         (lambda p: p.with_rule("B9/S23"), lidka.RuleError, "B9"),
         (lambda p: p.with_rule(3), TypeError, "int"),
         (lambda p: p | Pattern.from_numpy([[3]], "WireWorld"), lidka.PatternError, "state 3"),
+        (lambda p: p | p.shift(2**100_000, 0), lidka.TooLargeError, "may span"),
+        (lambda p: p.find(p, dead=p.shift(2**100_000, 0)), lidka.TooLargeError, "may span"),
         (lambda p: p | 1, TypeError, "unsupported operand"),
         (lambda p: p[4], TypeError, "advance"),
         (lambda p: p[0:9:2, :], ValueError, "step"),

@@ -6,7 +6,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{to_box, value_class};
+use crate::arguments::{check_joinable, to_box, value_class};
 use crate::errors::{Result, bad_value, too_large};
 use crate::jobs;
 use crate::pattern::Pattern;
@@ -103,7 +103,10 @@ pub fn needle(live: &Pattern, margin: i64, dead: Option<&Pattern>) -> Result<Nee
         margin.ok_or_else(|| bad_value(format!("margin must be from 0 to {WIDEST_MARGIN}")))?;
     let live = live.world.pattern.clone();
     Ok(match dead {
-        Some(dead) => Needle { live, dead: dead.world.pattern.clone() },
+        Some(dead) => {
+            check_joinable(&live, &dead.world.pattern)?;
+            Needle { live, dead: dead.world.pattern.clone() }
+        }
         None => Needle::isolated(live, margin),
     })
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use lidka_formats::Loader;
-use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint};
+use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint, MAX_LEVEL, Pattern};
 use lidka_rules::Rule;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PySlice, PyString};
 
-use crate::errors::{Result, bad_value};
+use crate::errors::{Result, bad_value, too_large};
 
 static INSTALLED: LazyLock<Loader> = LazyLock::new(Loader::installed);
 
@@ -70,6 +70,17 @@ impl FromPyObject<'_, '_> for Area {
     }
 }
 
+/// Refuses two patterns that no one tree could hold.
+pub fn check_joinable(a: &Pattern, b: &Pattern) -> Result<()> {
+    let gap = a.origin() - b.origin();
+    let level = gap.x.bits().max(gap.y.bits()).max(a.level().max(b.level()).into());
+    // A tree on the grid of one may need two more levels to reach the other.
+    if level + 2 > MAX_LEVEL.into() && !a.is_empty() && !b.is_empty() {
+        return Err(too_large(format!("a pattern may span less than 2^{} cells", MAX_LEVEL - 2)));
+    }
+    Ok(())
+}
+
 /// Finds one of the plain classes in `lidka/_values.py`.
 pub fn value_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("lidka._values")?.getattr(name)
@@ -82,6 +93,7 @@ pub fn to_box<'py>(py: Python<'py>, rect: &BigRect) -> PyResult<Bound<'py, PyAny
 /// What stands between the brackets of `pattern[x, y]`.
 pub enum Subscript {
     Cell(BigPoint),
+    /// The part of an area that lies in the bounding box.
     Area(BigRect),
 }
 
@@ -97,23 +109,25 @@ impl Subscript {
             return Ok(Self::Cell(BigPoint { x: x.extract()?, y: y.extract()? }));
         }
         let whole = bounds().unwrap_or(BigRect::new(0, 0, 0u8, 0u8));
-        let (x, width) = span(&x, whole.x, whole.width)?;
-        let (y, height) = span(&y, whole.y, whole.height)?;
+        let (x, width) = span(&x, &whole.x, &whole.width)?;
+        let (y, height) = span(&y, &whole.y, &whole.height)?;
         Ok(Self::Area(BigRect { x, y, width, height }))
     }
 }
 
-/// The start and length that an integer or a slice stands for, along one axis.
-fn span(key: &Bound<'_, PyAny>, first: BigInt, length: BigUint) -> Result<(BigInt, BigUint)> {
-    if !key.is_instance_of::<PySlice>() {
-        return Ok((key.extract()?, 1u8.into()));
-    }
+/// The start and length of what an integer or a slice picks from `length` cells along one axis.
+fn span(key: &Bound<'_, PyAny>, first: &BigInt, length: &BigUint) -> Result<(BigInt, BigUint)> {
     let part = |name| key.getattr(name)?.extract::<Option<BigInt>>();
-    if part("step")?.is_some_and(|step| step != 1.into()) {
+    let (start, stop) = if !key.is_instance_of::<PySlice>() {
+        let only: BigInt = key.extract()?;
+        (Some(only.clone()), Some(only + 1))
+    } else if part("step")?.is_none_or(|step| step == 1.into()) {
+        (part("start")?, part("stop")?)
+    } else {
         return Err(bad_value("a slice of a pattern cannot have a step"));
-    }
-    let end = part("stop")?.unwrap_or_else(|| &first + BigInt::from(length));
-    let start = part("start")?.unwrap_or(first);
-    let length = (end - &start).try_into().unwrap_or_default();
+    };
+    let start = start.into_iter().fold(first.clone(), BigInt::max);
+    let stop = stop.into_iter().fold(first + BigInt::from(length.clone()), BigInt::min);
+    let length = (stop - &start).try_into().unwrap_or_default();
     Ok((start, length))
 }

@@ -13,7 +13,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 
-use crate::arguments::{Area, RuleArgument, Subscript, natural, rule_or_life, to_box, to_int};
+use crate::arguments::{
+    Area, RuleArgument, Subscript, check_joinable, natural, rule_or_life, to_box, to_int,
+};
 use crate::errors::{PatternError, Result, bad_value};
 use crate::pictures::{Medium, styled};
 use crate::stepping::{self, Choices};
@@ -79,6 +81,7 @@ impl Pattern {
     }
 
     fn combined(&self, py: Python<'_>, other: &Self, how: Combine) -> Result<Self> {
+        check_joinable(&self.world.pattern, &other.world.pattern)?;
         let world = self
             .world
             .with_pattern(py.detach(|| self.world.pattern.combine(&other.world.pattern, how)));
@@ -289,6 +292,7 @@ impl Pattern {
     ) -> Result<Self> {
         let (needle, replacement) =
             (analysis::needle(needle, margin, dead)?, &replacement.world.pattern);
+        check_joinable(&needle.live, replacement)?;
         let orientations =
             if any_orientation { &Transform::ALL[..] } else { &[Transform::Identity] };
         let cells = py.detach(|| {
@@ -432,7 +436,8 @@ impl Pattern {
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.world.pattern == other.world.pattern && self.world.rule == other.world.rule
+        let (a, b) = (&self.world, &other.world);
+        a.rule == b.rule && a.pattern.bounds() == b.pattern.bounds() && a.pattern == b.pattern
     }
 
     fn __hash__(&self) -> u64 {
