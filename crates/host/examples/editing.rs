@@ -16,7 +16,7 @@ use lidka_host::{Client, Host, Role, Settings};
 
 const REPEATS: u32 = 9;
 /// Long enough for the worker to prepare for stepping back, as it does when someone pauses.
-const PAUSE: Duration = Duration::from_millis(1500);
+const PAUSE: Duration = Duration::from_secs(5);
 
 struct Editor {
     client: Client,
@@ -58,13 +58,11 @@ fn report(label: &str, times: impl IntoIterator<Item = Duration>) {
     );
 }
 
-fn stroke(y: f64) -> [Input; 3] {
-    let down = Input::PointerDown { x: 660.0, y, button: Button::Primary, shift: false };
-    [
-        down,
-        Input::PointerMove { x: 1260.0, y: y + 50.0 },
-        Input::PointerUp { x: 1260.0, y: y + 50.0 },
-    ]
+/// 200 pixels in ten moves of the pointer.
+fn stroke(y: f64) -> Vec<Input> {
+    let moves = (1..=10).map(|step| Input::PointerMove { x: 860.0 + 20.0 * f64::from(step), y });
+    let down = Input::PointerDown { x: 860.0, y, button: Button::Primary, shift: false };
+    [down].into_iter().chain(moves).chain([Input::PointerUp { x: 1060.0, y }]).collect()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -33,6 +33,9 @@ pub(crate) struct Boards {
     pub warnings: Mutex<Vec<String>>,
     /// Held by each of the visitors' long jobs, which are counted by it.
     pub job_token: Arc<()>,
+    /// Held while a visitor's pattern is read. A small file can unpack to a gigabyte before it is
+    /// refused, so they are read one at a time.
+    pub reading: Arc<Mutex<()>>,
     /// The main board is first.
     universes: Mutex<Vec<Arc<Universe>>>,
     dirty: Sender<()>,
@@ -64,6 +67,7 @@ impl Host {
             settings,
             warnings: std::mem::take(&mut document.warnings).into(),
             job_token: Arc::default(),
+            reading: Arc::default(),
             universes: Mutex::default(),
             dirty,
         }));

@@ -12,7 +12,7 @@ use lidka_session::{Refusal, Result};
 
 use super::Client;
 use crate::Role;
-use crate::threads::{Wake, shielded, spawn};
+use crate::threads::{Wake, lock, shielded, spawn};
 
 /// A client's threads, counting those that were cancelled but have yet to notice.
 const MOST_THREADS: usize = 12;
@@ -123,6 +123,8 @@ impl Client {
         let is_long = matches!(kind, JobKind::Identify | JobKind::Census | JobKind::Search);
         let token =
             (is_long && self.role != Role::Owner).then(|| Arc::clone(&self.host().0.job_token));
+        let queue = (kind == JobKind::Open && self.role != Role::Owner)
+            .then(|| Arc::clone(&self.host().0.reading));
         let jobs = &mut self.jobs;
         if jobs.running.len() >= MOST_THREADS
             || token.as_ref().is_some_and(|token| Arc::strong_count(token) > MOST_LONG_JOBS + 1)
@@ -141,8 +143,12 @@ impl Client {
             wake: Arc::clone(&self.wake),
         };
         spawn("job", move || {
-            let result = shielded(|| work(&reporter));
-            drop(token);
+            let turn = queue.as_deref().map(lock);
+            let result = match reporter.stop.is_cancelled() {
+                true => Err(Refusal::new("That was cancelled.")),
+                false => shielded(|| work(&reporter)),
+            };
+            drop((turn, token));
             reporter.send(None, Box::new(|client| finish(client, result?)));
         })?;
         let shown = Job { kind, label: label.into(), progress: None };

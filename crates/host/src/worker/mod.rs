@@ -27,7 +27,6 @@ const FIRST_SLICE: Duration = Duration::from_millis(100);
 const LONGEST_SLICE: Duration = Duration::from_millis(1600);
 /// A pause this long is taken as a chance to prepare for stepping back.
 const LULL: Duration = Duration::from_millis(150);
-const GROUNDWORK_ALLOWANCE: Duration = Duration::from_secs(1);
 /// At full speed, steps stop doubling here, or the generation would gain 20 digits a second.
 const LONGEST_FRAME_STEP_BITS: u64 = 33;
 /// This many failures within [`RECURRENCE`] pause the board.
@@ -263,7 +262,8 @@ impl Worker {
         let slice = match purpose {
             Purpose::Target => self.slice.max(self.snapshot_time * 8),
             Purpose::Frame => FIRST_SLICE.max(self.snapshot_time * 8),
-            Purpose::Groundwork => GROUNDWORK_ALLOWANCE,
+            // Enough to repeat the last slice of a jump.
+            Purpose::Groundwork => LONGEST_SLICE.max(self.snapshot_time * 8) * 2,
         };
         let surveys = order.skips_plot && self.slice == FIRST_SLICE;
         self.slice = LONGEST_SLICE.min(self.slice * 2);

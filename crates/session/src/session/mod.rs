@@ -24,8 +24,9 @@ use crate::{Refusal, Result, Speed, roughly};
 
 /// A viewer that has missed more announcements than this loses the oldest.
 const ANNOUNCEMENTS_KEPT: usize = 8;
-/// Half is for the timeline and half for undo.
-const MOST_HISTORY_BYTES: usize = 1 << 30;
+/// The timeline may use this much, or more if it must to hold [`COPIES_KEPT`] of the pattern.
+const USUAL_HISTORY_BYTES: usize = 512 << 20;
+const COPIES_KEPT: usize = 12;
 
 /// What is known of a pattern besides its cells.
 #[derive(Clone, Default)]
@@ -92,7 +93,7 @@ pub struct Session {
 
 impl Session {
     /// A paused board. `memory` bounds, in bytes, the size of a pattern that is loaded or made by
-    /// editing. The timeline and the undo history keep to it too, or to 1 GiB if that is less.
+    /// editing. The timeline and the undo history together keep to it too.
     pub fn new(document: Document, speed: Speed, memory: usize) -> Self {
         let shown = Checkpoint::new(document.world.clipped_to_grid()).pinned();
         Self {
@@ -298,13 +299,14 @@ impl Session {
         self.summary = Summary::default();
     }
 
+    /// The bytes for the timeline, and as many again for undo.
+    fn history_budget(&self) -> usize {
+        USUAL_HISTORY_BYTES.max(self.shown.bytes.saturating_mul(COPIES_KEPT)).min(self.memory / 2)
+    }
+
     fn thin(&mut self) {
-        let shown = self.shown.generation();
-        self.timeline.thin(
-            self.memory.min(MOST_HISTORY_BYTES) / 2,
-            shown,
-            self.target.as_ref().unwrap_or(shown),
-        );
+        let (shown, budget) = (self.shown.generation(), self.history_budget());
+        self.timeline.thin(budget, shown, self.target.as_ref().unwrap_or(shown));
     }
 
     /// A number that has not been given out before.

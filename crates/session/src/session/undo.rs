@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use lidka_pattern::BigRect;
 use num_bigint::BigUint;
 
-use super::{MOST_HISTORY_BYTES, Paper, Session};
+use super::{Paper, Session};
 use crate::timeline::Timeline;
 
 const MOST_STEPS: usize = 10_000;
@@ -121,11 +121,10 @@ impl Session {
 
     /// Records a change that is about to be shown; without a splice, a journey along the timeline.
     pub(super) fn remember(&mut self, edit: Edit, splice: impl Into<Option<Splice>>) {
-        let splice = splice.into();
+        let (splice, budget) = (splice.into(), self.history_budget());
         let generation =
             if splice.is_some() { self.generation() } else { self.destination() }.clone();
-        self.history
-            .push(Step { edit, generation, splice }, self.memory.min(MOST_HISTORY_BYTES) / 2);
+        self.history.push(Step { edit, generation, splice }, budget);
     }
 
     pub fn undo_label(&self) -> Option<&'static str> {

@@ -1,5 +1,7 @@
 //! A world, and the memory that keeping it costs.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use lidka_pattern::{Content, Node, NodeId, Pattern, World};
@@ -48,24 +50,44 @@ const NODE_BYTES: usize = size_of::<Node>() + 32;
 /// subtree is never entered, wherever it lies.
 fn unshared_nodes(old: &Pattern, new: &Pattern) -> [usize; 2] {
     let mut counts = [0, 0];
-    let mut front: HashMap<NodeId, (&Node, [bool; 2])> = HashMap::default();
+    let mut front = Front::default();
     for level in (0..=old.level().max(new.level())).rev() {
-        let above = std::mem::take(&mut front);
-        let mut meet = |node, side: usize| {
-            front.entry(Node::id(node)).or_insert((node, [false; 2])).1[side] = true;
-        };
-        for (side, pattern) in [old, new].into_iter().enumerate() {
-            if let Some(root) = pattern.root().filter(|root| root.level() == level) {
-                meet(root, side);
-            }
-        }
-        for (node, sides) in above.into_values().filter(|(_, sides)| sides[0] != sides[1]) {
-            let side = usize::from(sides[1]);
+        for (node, side) in std::mem::take(&mut front).unshared() {
             counts[side] += 1;
             if let Content::Branch(children) = node.content() {
-                children.iter().flatten().for_each(|child| meet(child, side));
+                children.iter().flatten().for_each(|child| front.meet(child, side));
+            }
+        }
+        for (side, pattern) in [old, new].into_iter().enumerate() {
+            if let Some(root) = pattern.root().filter(|root| root.level() == level) {
+                front.meet(root, side);
             }
         }
     }
     counts
+}
+
+/// The nodes of one level, with the trees that they were met in.
+#[derive(Default)]
+struct Front<'a> {
+    /// A node with one owner cannot be met twice, so it needs no looking up.
+    met_once: Vec<(&'a Node, usize)>,
+    others: HashMap<NodeId, (&'a Node, [bool; 2])>,
+}
+
+impl<'a> Front<'a> {
+    fn meet(&mut self, node: &'a Arc<Node>, side: usize) {
+        if Arc::strong_count(node) == 1 {
+            self.met_once.push((node, side));
+        } else {
+            self.others.entry(node.id()).or_insert((node, [false; 2])).1[side] = true;
+        }
+    }
+
+    fn unshared(self) -> impl Iterator<Item = (&'a Node, usize)> {
+        let one_sided = self.others.into_values().filter(|(_, sides)| sides[0] != sides[1]);
+        self.met_once
+            .into_iter()
+            .chain(one_sided.map(|(node, sides)| (node, usize::from(sides[1]))))
+    }
 }

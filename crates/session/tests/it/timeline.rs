@@ -1,4 +1,4 @@
-use lidka_pattern::{BigPoint, Cell, World};
+use lidka_pattern::{BigPoint, Cell, Pattern, Transform, World};
 use lidka_session::protocol::{Action, Input};
 use lidka_session::{Checkpoint, Session, Viewer};
 
@@ -113,4 +113,17 @@ fn a_long_plot_stays_small_and_keeps_its_peak() {
     assert!(plot.generations.len() < 1000 && plot.generations.is_sorted());
     assert_eq!((plot.generations[0], plot.generations.last()), (0.0, Some(&2999.0)));
     assert_eq!(session.status().peak, u32::to_string(&peak));
+}
+
+#[test]
+fn an_edit_is_charged_only_for_what_it_changes() {
+    let mut session = session("empty", PLENTY);
+    let scattered = Pattern::from_points((0..10_000).map(|at| (at % 100 * 32, at / 100 * 32)));
+    let whole = scattered.heap_bytes();
+    session.edit("drawing", scattered).unwrap();
+    assert!(session.memory_used().abs_diff(whole) < whole / 100);
+    add_block(&mut session, 0);
+    assert!(session.memory_used().abs_diff(whole) < whole / 100);
+    session.edit("flip", session.world().pattern.transformed(Transform::FlipX)).unwrap();
+    assert!(session.memory_used().abs_diff(2 * whole) < whole / 50);
 }
