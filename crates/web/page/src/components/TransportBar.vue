@@ -136,20 +136,35 @@ button.figure:disabled {
 }
 
 @media (max-width: 960px) and (min-height: 500px), (max-width: 660px) {
+  /* Two rows: the figures and the plot, then the buttons and the speed. */
   .transport {
-    grid-template:
-      "figures plot plot" 52px
-      "buttons buttons speed" 48px / minmax(0, auto) minmax(0, 1fr) minmax(0, auto);
-    gap: 0 4px;
-    padding: 2px 8px 2px 4px;
+    display: flex;
+    flex-wrap: wrap;
+    gap: 2px 4px;
+    justify-content: space-between;
+    padding: 6px 8px 4px 4px;
   }
 
-  .speed {
-    justify-content: end;
+  .transport::before {
+    order: -1;
+    width: 100%;
+    content: "";
   }
 
   .figures {
-    max-width: 76vw;
+    order: -2;
+    max-width: calc(100% - 64px);
+  }
+
+  .plot {
+    flex: 1 1 56px;
+    order: -2;
+    min-width: 0;
+  }
+
+  .speed {
+    flex: 1 1 0;
+    justify-content: end;
   }
 
   .figure {

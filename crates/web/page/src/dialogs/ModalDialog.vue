@@ -39,6 +39,7 @@ onMounted(() => {
   const first = dialog.value?.querySelector<HTMLElement>(".body :is(input, textarea, button)");
   first?.focus();
   if (first instanceof HTMLInputElement || first instanceof HTMLTextAreaElement) first.select();
+  first?.scrollTo(0, 0);
 });
 onBeforeUnmount(leave);
 </script>
