@@ -1,8 +1,9 @@
-//! A fixed grid of the kernel's tiles, indexed directly and reused for soup after soup.
+//! A fixed grid of tiles, indexed directly and reused for soup after soup.
 
-use lidka_kernel::tile::{self, Masks, REACH, SIDE, wake};
-use lidka_kernel::{Bits, Kernel, Logic, Simd, Square, Task, step_square};
+use lidka_kernel::{Kernel, Logic, Simd, Square, Task, step_square};
 use lidka_pattern::Cell;
+
+use super::tile::{Masks, REACH, SIDE};
 
 /// Tiles along each side, so that a row of them is one word of bits.
 pub(super) const TILES: usize = 64;
@@ -13,7 +14,7 @@ const EDGES: u64 = 1 | 1 << (TILES - 1);
 /// The generations from one home phase to the next.
 pub(super) const LAP: u64 = 2 * REACH as u64;
 
-/// The two places of the tiles; see [`lidka_kernel::tile`].
+/// The two places of the tiles; see [`super::tile`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
     Home,
@@ -145,9 +146,9 @@ impl Grid {
         }
     }
 
-    /// Starts again from cells that count from the middle of the grid.
+    /// Starts again from cells that count from the middle, where 16 x 16 of them fit in one tile.
     pub fn load(&mut self, cells: &[(i32, i32)]) {
-        const MIDDLE: i32 = (TILES as i64 / 2 * SIDE + REACH) as i32;
+        const MIDDLE: i32 = (TILES as i64 / 2 * SIDE + (SIDE - 16) / 2) as i32;
         self.live.clear(&self.used);
         self.used.clear();
         self.due.iter_mut().for_each(TileSet::clear);
@@ -253,17 +254,10 @@ struct Wakes {
 
 impl Wakes {
     #[inline(always)]
-    fn add(&mut self, forward: bool, column: usize, readers: u32) {
-        let pair = |own: u32, beside: u32| {
-            let (own, beside) = (u64::from(readers & own != 0), u64::from(readers & beside != 0));
-            if forward {
-                (own | beside << 1) << column
-            } else {
-                (own << 1 | beside) << (column - 1)
-            }
-        };
-        self.own_row |= pair(wake::OWN, wake::BESIDE);
-        self.next_row |= pair(wake::VERTICAL, wake::DIAGONAL);
+    fn add(&mut self, forward: bool, column: usize, [own_row, next_row]: [u64; 2]) {
+        let western = column - usize::from(!forward);
+        self.own_row |= own_row << western;
+        self.next_row |= next_row << western;
     }
 
     #[inline(always)]
@@ -288,30 +282,30 @@ impl Stepper<'_> {
             }
             self.due[from].columns[row] = 0;
             self.used.add(row, columns);
-            let masks = Masks::new(FORWARD, row as i64);
+            let masks = Masks::new(FORWARD, row);
             let mut wakes = Wakes::default();
             for column in SetBits(columns) {
                 let (tiles, index) = (&mut *self.live.0, Tile { column, row }.index());
                 let source = |offset: usize| {
                     &tiles[if FORWARD { index + offset } else { index - offset }][from]
                 };
-                let mut square = tile::gather::<S::Rows>(
-                    FORWARD,
-                    masks,
-                    [source(0), source(1), source(STRIDE), source(STRIDE + 1)],
-                );
-                for generation in 0..REACH as usize {
-                    square = step_square(&logic[generation % 2], square);
-                    if WATCH {
-                        let mut covered = self.envelope.0[index][to].vectors::<S::Rows>();
-                        for (covered, cells) in covered.iter_mut().zip(square) {
-                            *covered = *covered | cells & masks.kept();
-                        }
-                        self.envelope.0[index][to] = Square::from_vectors(covered);
-                    }
+                let sources = [source(0), source(1), source(STRIDE), source(STRIDE + 1)];
+                let middle = step_square(&logic[0], masks.gather::<S::Rows>(FORWARD, sources));
+                let new = masks.kept(step_square(&logic[1], middle));
+                let mut changed = tiles[index][to].vectors::<S::Rows>();
+                tiles[index][to] = Square::from_vectors(new);
+                for (old, new) in changed.iter_mut().zip(new) {
+                    *old = *old ^ new;
                 }
-                let changed = tile::store(masks, square, &mut tiles[index][to]);
-                wakes.add(FORWARD, column, tile::readers(FORWARD, masks, changed));
+                wakes.add(FORWARD, column, masks.readers(FORWARD, changed));
+                if WATCH {
+                    let (envelope, middle) = (&mut self.envelope.0[index][to], masks.kept(middle));
+                    let mut covered = envelope.vectors::<S::Rows>();
+                    for (n, covered) in covered.iter_mut().enumerate() {
+                        *covered = *covered | middle[n] | new[n];
+                    }
+                    *envelope = Square::from_vectors(covered);
+                }
             }
             wakes.post(FORWARD, row, &mut self.due[to]);
         }
@@ -325,14 +319,11 @@ impl Stepper<'_> {
     fn wake_all<S: Simd>(&mut self, forward: bool) {
         let (from, came_forward) = (usize::from(!forward), !forward);
         for row in SetBits(self.used.rows) {
-            let masks = Masks::new(came_forward, row as i64);
+            let masks = Masks::new(came_forward, row);
             let mut wakes = Wakes::default();
             for column in SetBits(self.used.columns[row]) {
-                let mut cells = S::Rows::zero();
-                for rows in self.live.0[Tile { column, row }.index()][from].vectors::<S::Rows>() {
-                    cells = cells | rows;
-                }
-                wakes.add(came_forward, column, tile::readers(came_forward, masks, cells));
+                let cells = self.live.0[Tile { column, row }.index()][from].vectors::<S::Rows>();
+                wakes.add(came_forward, column, masks.readers(came_forward, cells));
             }
             wakes.post(came_forward, row, &mut self.due[from]);
         }

@@ -5,10 +5,10 @@
 
 use hashbrown::HashMap;
 use lidka_analysis::ash::{Catalogue, Shape};
-use lidka_kernel::tile::{REACH, SIDE};
 use lidka_pattern::Cell;
 
 use super::grid::{Grid, Phase, SetBits, TILES, Tile, row_of};
+use super::tile::{REACH, SIDE};
 use crate::counter::{Counter, Species};
 
 /// A view is 16 cells wide and 8 high, with an island's first cell in its top row.
@@ -19,8 +19,8 @@ const FIRST_COLUMN: usize = 7;
 /// An island that touches the sides or the bottom of its view may go on beyond it.
 const RIM: View = 0xFFFF_8001_8001_8001_8001_8001_8001_8001;
 
-const TILE_BYTES: usize = SIDE as usize / 8;
-const ROW_BYTES: usize = TILES * TILE_BYTES + 8;
+const ROW_BYTES: usize = TILES * SIDE as usize / 8 + 8;
+const TILE_ROW: u32 = (1 << SIDE) - 1;
 const MAX_KNOWN: usize = 1 << 14;
 
 /// The grid's cells as plain rows of bits, so that a view can straddle tiles.
@@ -37,6 +37,19 @@ impl Bitmap {
         self.0[y * ROW_BYTES + x / 8..]
             .first_chunk_mut()
             .expect("the grid's edge tiles are never used")
+    }
+
+    /// One row of the tile that starts at `x`. Tiles start on half bytes, so this fits in a word.
+    #[inline(always)]
+    fn tile_row(&mut self, x: usize, y: usize) -> u32 {
+        u32::from_le_bytes(*self.word(x, y)) >> (x % 8) & TILE_ROW
+    }
+
+    #[inline(always)]
+    fn set_tile_row(&mut self, x: usize, y: usize, cells: u32) {
+        let word = self.word(x, y);
+        *word =
+            (u32::from_le_bytes(*word) & !(TILE_ROW << (x % 8)) | cells << (x % 8)).to_le_bytes();
     }
 
     #[inline(always)]
@@ -96,10 +109,8 @@ impl Islands {
         for &(row, columns) in &self.occupied {
             for top in row * SIDE as usize..(row + 1) * SIDE as usize {
                 for tile_left in SetBits(columns).map(|column| column * SIDE as usize) {
-                    while let bits @ 1.. =
-                        u32::from_le_bytes(*self.envelope.word(tile_left, top)) << 8
-                    {
-                        let left = tile_left + bits.trailing_zeros() as usize - 8 - FIRST_COLUMN;
+                    while let bits @ 1.. = self.envelope.tile_row(tile_left, top) {
+                        let left = tile_left + bits.trailing_zeros() as usize - FIRST_COLUMN;
                         let island = flood(self.envelope.view(left, top));
                         self.envelope.erase(left, top, island);
                         let key = (island, self.live.view(left, top) & island);
@@ -122,7 +133,6 @@ impl Islands {
         self.occupied.clear();
         for (row, columns) in grid.used.rows() {
             let mut occupied = 0;
-            // Each word also zeroes a byte of the tile to its right, which is written later.
             for tile in SetBits(columns).map(|column| Tile { column, row }) {
                 let [envelope, live] =
                     [&grid.envelope, &grid.live].map(|layer| layer.square(tile, Phase::Shifted));
@@ -132,10 +142,12 @@ impl Islands {
                 occupied |= 1 << tile.column;
                 let (left, top) = tile.corner(Phase::Home);
                 for y in top..top + SIDE {
-                    *self.envelope.word(left as usize, y as usize) =
-                        row_of(envelope, y + REACH).to_le_bytes();
-                    *self.live.word(left as usize, y as usize) =
-                        row_of(live, y + REACH).to_le_bytes();
+                    self.envelope.set_tile_row(
+                        left as usize,
+                        y as usize,
+                        row_of(envelope, y + REACH),
+                    );
+                    self.live.set_tile_row(left as usize, y as usize, row_of(live, y + REACH));
                 }
             }
             if occupied != 0 {

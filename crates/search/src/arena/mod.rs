@@ -8,6 +8,7 @@
 mod grid;
 mod islands;
 mod ships;
+mod tile;
 
 use lidka_analysis::ash::{Catalogue, Growth, Object, Shape, Survey, Unknowns, next_encounter};
 use lidka_kernel::{Isa, Kernel};
@@ -20,7 +21,7 @@ use self::ships::{Sighting, far_ahead};
 use crate::counter::{Counter, Species};
 
 /// How often escaped ships are looked for.
-const LAPS_PER_PATROL: u64 = 5;
+const LAPS_PER_PATROL: u64 = 10;
 /// How often the population is noted; a multiple of most periods in ash.
 const PATROLS_PER_COUNT: u64 = 3;
 const COUNT_INTERVAL: u64 = LAP * LAPS_PER_PATROL * PATROLS_PER_COUNT;

@@ -7,11 +7,11 @@
 use hashbrown::HashMap;
 use lidka_analysis::Motion;
 use lidka_analysis::ash::{Catalogue, Form, Object, Shape};
-use lidka_kernel::tile::{REACH, SIDE};
 use lidka_pattern::{Cell, Transform};
 use lidka_rules::{LocalRule, NeighbourhoodTable, Rule};
 
 use super::grid::{Grid, Phase, SetBits, Tile, row_of};
+use super::tile::{REACH, SIDE};
 
 /// Ships are known by their cells in a box of this side, one byte a row.
 const BOX: u64 = 8;
