@@ -38,7 +38,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let population = engine.population()?;
     let total = start.elapsed();
     for (time, done, stats) in log {
-        println!("{:.6} s\t{done}\t{}\t{} MB", time.as_secs_f64(), stats.engine, stats.memory_bytes >> 20);
+        println!(
+            "{:.6} s\t{done}\t{}\t{} MB",
+            time.as_secs_f64(),
+            stats.engine,
+            stats.memory_bytes >> 20
+        );
     }
     println!("{:.6} s\tpopulation {population}", total.as_secs_f64());
     Ok(())

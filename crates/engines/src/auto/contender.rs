@@ -10,8 +10,13 @@ use super::pace::Pace;
 use crate::gpu_guard::GpuGuard;
 use crate::{Engine, EngineError, HashLife, Options};
 
-/// Seconds to move one leaf of a pattern from one engine to another.
-pub const LEAF_MOVE: f64 = 0.7e-6;
+/// Times are in seconds. Moving one leaf of a pattern into tiles.
+const LEAF_MOVE: f64 = 0.7e-6;
+/// Loading a GPU's driver and compiling shaders.
+const GPU_START: f64 = 0.4;
+/// HashLife's first step, for each distinct node of the pattern and for each cell in those.
+const NODE_STEP: f64 = 1.2e-6;
+const CELL_STEP: f64 = 15e-9;
 /// Smaller patterns are quicker to try than to examine.
 const WORTH_EXAMINING: f64 = 2000.0;
 
@@ -35,6 +40,26 @@ impl Kind {
             _ => false,
         }
     }
+
+    /// A guess at the seconds until an engine that is given `world` shows progress. To see how
+    /// much of a pattern is shared takes time too, so that is done only if the guess would
+    /// otherwise exceed `affordable`.
+    pub fn start_seconds(self, world: &World, affordable: f64) -> f64 {
+        let leaves = leaves(world);
+        match self {
+            Self::Direct => leaves * LEAF_MOVE,
+            Self::Gpu => GPU_START + leaves * LEAF_MOVE,
+            Self::Hash => {
+                let cells = world.pattern.root().map_or(0, |root| root.saturating_population());
+                let unshared = 2.0 * leaves * NODE_STEP + cells as f64 * CELL_STEP;
+                if unshared <= affordable || leaves < WORTH_EXAMINING {
+                    return unshared;
+                }
+                let nodes = (world.pattern.heap_bytes() / size_of::<lidka_pattern::Node>()) as f64;
+                nodes * NODE_STEP + (nodes / leaves).min(1.0) * cells as f64 * CELL_STEP
+            }
+        }
+    }
 }
 
 pub struct Contender {
@@ -43,17 +68,17 @@ pub struct Contender {
     pub engine: Option<Box<dyn Engine>>,
     /// The generation of the present run that the engine holds.
     pub generation: Option<BigUint>,
-    /// The generations that it has run since it was last loaded.
-    pub run_length: f64,
     pub pace: Pace,
     /// The rate to go by until `pace` has one.
     pub assumed_rate: Option<f64>,
-    /// HashLife starts slowly, so `assumed_rate` holds for this many seconds whatever `pace` says.
+    /// Engines start slowly, so `assumed_rate` holds for this many seconds whatever `pace` says.
     pub grace: f64,
     /// The pattern's leaves when `assumed_rate` or `pace` was last up to date.
     pub leaves: f64,
-    /// Seconds spent on it while it was not the favourite.
-    pub trial_seconds: f64,
+    /// From [`Kind::start_seconds`].
+    pub start_seconds: f64,
+    /// The seconds that its trials took, less what their generations would have cost the favourite.
+    pub loss: f64,
     pub failure: Option<EngineError>,
 }
 
@@ -79,40 +104,42 @@ impl Contender {
             kind,
             engine: None,
             generation: None,
-            run_length: 0.0,
             pace: Pace::default(),
             assumed_rate: None,
             grace: 0.0,
             leaves: 1.0,
-            trial_seconds: 0.0,
+            start_seconds: 0.0,
+            loss: 0.0,
             failure: None,
         }
     }
 
-    /// Forgets all measurements, and guesses from a world that is to be run for `generations`.
-    pub fn guess(&mut self, world: &World, generations: f64) {
-        *self = Self { engine: self.engine.take(), leaves: leaves(world), ..Self::new(self.kind) };
-        match self.kind {
-            Kind::Direct => self.assumed_rate = Some(direct_rate(world)),
-            // A tree that shares most of its leaves is regular in space, so probably in time too.
-            Kind::Hash if self.leaves > WORTH_EXAMINING => {
-                let sharing = self.leaves * size_of::<lidka_pattern::Node>() as f64
-                    / world.pattern.heap_bytes() as f64;
-                if sharing > 1.0 {
-                    self.assumed_rate = Some(2.0 * sharing * direct_rate(world));
-                    self.grace = self.leaves * LEAF_MOVE + generations / direct_rate(world) / 4.0;
-                }
-            }
-            _ => {}
-        }
+    /// Forgets all measurements, and guesses from the world instead.
+    pub fn guess(&mut self, world: &World, affordable: f64) {
+        *self = Self {
+            engine: self.engine.take(),
+            leaves: leaves(world),
+            assumed_rate: (self.kind == Kind::Direct).then(|| direct_rate(world)),
+            start_seconds: self.kind.start_seconds(world, affordable),
+            ..Self::new(self.kind)
+        };
     }
 
     pub fn rate(&self) -> Option<f64> {
-        let assumed = self.assumed_rate.filter(|_| self.pace.seconds() < self.grace);
+        let assumed = self.assumed_rate.filter(|_| self.pace.seconds() <= self.grace);
         match self.pace.rate() {
             Some(rate) => Some(rate.max(assumed.unwrap_or(0.0))),
             None if self.kind == Kind::Direct => self.assumed_rate,
             None => assumed,
+        }
+    }
+
+    /// The generations that it will report next, if it reports them in lumps.
+    pub fn next_lump(&self, is_fresh: bool) -> f64 {
+        match self.kind {
+            Kind::Hash if is_fresh => HashLife::FIRST_STEP.into(),
+            Kind::Hash => self.pace.generations().max(HashLife::FIRST_STEP.into()),
+            Kind::Direct | Kind::Gpu => 0.0,
         }
     }
 
@@ -128,7 +155,10 @@ impl Contender {
         };
         self.engine.insert(engine).load(world)?;
         self.generation = Some(world.generation.clone());
-        (self.run_length, self.leaves) = (0.0, leaves(world));
+        // An assumption that the last load did nothing to confirm is not made again.
+        self.assumed_rate = if self.kind == Kind::Direct { self.rate() } else { self.pace.rate() };
+        self.grace = self.start_seconds;
+        (self.pace, self.leaves) = (Pace::default(), leaves(world));
         Ok(())
     }
 

@@ -1,16 +1,17 @@
 //! The default engine, which races the others and follows whichever is ahead.
 //!
-//! Work is cut into slices of time. Most go to the *favourite*: the engine that, at its recent
-//! rate, would finish first. The others get trials, which double in length, out of an allowance:
-//! a few per cent of the time that the whole job is expected to take, and more the closer they
-//! have come. A long job can therefore afford to let HashLife warm up at once, and a short one
-//! hardly tries it. Each engine keeps its own place, so an unsuccessful trial costs the favourite
-//! no reloading.
+//! Work is cut into slices of time. The *favourite* is the engine that, at its recent rate, would
+//! finish first. The others get trials, for as long as what they *lose* stays within an allowance
+//! of a few per cent of the job. A trial starts from the present world and its generations count,
+//! so an engine that is nearly as fast as the favourite loses little and can go on for long. That
+//! suits HashLife, which starts slowly and then speeds up: a long job lets it warm up at once, and
+//! a short one hardly tries it.
 
 mod contender;
 mod cycle;
 mod direct;
 mod pace;
+mod schedule;
 
 use std::time::{Duration, Instant};
 
@@ -18,27 +19,14 @@ use lidka_pattern::{BigRect, Pattern, World};
 use lidka_rules::Rule;
 use num_bigint::BigUint;
 
-use self::contender::{Contender, Kind, LEAF_MOVE, approximate, leaves};
+use self::contender::{Contender, Kind, approximate, direct_rate, leaves};
 pub(crate) use self::direct::Direct;
 use self::pace::Pace;
+use self::schedule::{Turn, allowance};
 use crate::{Engine, EngineError, Options, Stats, Stop, TileReport};
 
-/// Times are in seconds.
-const SHORTEST_SLICE: f64 = 150e-6;
-const LONGEST_SLICE: f64 = 0.1;
-/// The share of a job for an engine that may yet speed up, however slow it has been.
-const BASE_SHARE: f64 = 0.02;
-/// The further share for one that is as fast as the favourite.
-const CLOSE_SHARE: f64 = 0.2;
-/// However long the job, trials take no more than this many times the favourite's time...
-const EARLY_MULTIPLE: f64 = 6.0;
-/// ...up to this much, and then this share of the time that has passed.
-const EARLY_SECONDS: f64 = 0.4;
-const LATE_SHARE: f64 = 0.2;
-/// Loading a GPU's driver and compiling shaders.
-const GPU_START: f64 = 0.4;
-/// Seconds to get the pattern out of an engine and into HashLife, for each byte that it uses.
-const BYTE_MOVE: f64 = 2e-9;
+/// A pattern that has grown by more than this has slowed direct stepping since it was timed.
+const GROWTH: f64 = 1.25;
 
 /// Chooses among the other engines by measuring them, and switches during a run.
 pub struct Auto {
@@ -51,15 +39,9 @@ pub struct Auto {
     front: Option<usize>,
     /// Whether the contenders' rates are for a world like this one.
     measured: bool,
+    /// The time spent since they were first measured, and the generations run in it.
     seconds: f64,
-}
-
-/// Who runs next, and for how long.
-struct Turn {
-    contender: usize,
-    seconds: f64,
-    /// For a trial, what is left of the allowance.
-    allowance: Option<f64>,
+    generations_run: f64,
 }
 
 impl Auto {
@@ -72,6 +54,7 @@ impl Auto {
             front: None,
             measured: false,
             seconds: 0.0,
+            generations_run: 0.0,
         }
     }
 
@@ -79,98 +62,15 @@ impl Auto {
         self.contenders[self.front?].engine.as_mut()
     }
 
-    fn load_seconds(&self, contender: &Contender) -> f64 {
-        let front_bytes = self
-            .front
-            .map_or(self.known_bytes(contender), |front| self.contenders[front].memory_bytes());
-        match contender.kind {
-            Kind::Direct => leaves(&self.known) * LEAF_MOVE,
-            Kind::Gpu if contender.engine.is_none() => GPU_START + front_bytes as f64 * BYTE_MOVE,
-            Kind::Hash | Kind::Gpu => front_bytes as f64 * BYTE_MOVE,
-        }
-    }
-
-    /// A pattern that HashLife is expected to like is mostly shared, so far smaller than it seems.
-    fn known_bytes(&self, contender: &Contender) -> usize {
-        if contender.grace > 0.0 {
-            0
-        } else {
-            (leaves(&self.known) * LEAF_MOVE / BYTE_MOVE) as usize
-        }
-    }
-
-    /// Seconds for a contender to run up to the present from where it is, if it is loaded.
-    fn catch_up_seconds(&self, contender: &Contender) -> Option<f64> {
-        let behind = approximate(&(&self.generation - contender.generation.as_ref()?));
-        Some(if behind == 0.0 { 0.0 } else { behind / contender.rate()? })
-    }
-
-    fn finish_seconds(&self, contender: &Contender, left: f64) -> f64 {
-        let start =
-            self.catch_up_seconds(contender).unwrap_or(f64::MAX).min(self.load_seconds(contender));
-        contender.rate().map_or(f64::INFINITY, |rate| start + left / rate)
-    }
-
-    fn next_turn(&self, left: f64) -> Option<Turn> {
-        let running = || {
-            self.contenders.iter().enumerate().filter(|(_, contender)| contender.failure.is_none())
-        };
-        // Someone who has asked for many small steps will probably ask for as many again.
-        let left =
-            left.max(self.front.map_or(0.0, |front| self.contenders[front].run_length / 4.0));
-        let finishes =
-            running().map(|(index, contender)| (index, self.finish_seconds(contender, left)));
-        let (favourite, finish) = finishes.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let favourite_seconds =
-            self.seconds - running().map(|(_, contender)| contender.trial_seconds).sum::<f64>();
-        let cap =
-            (EARLY_MULTIPLE * favourite_seconds).min(EARLY_SECONDS) + LATE_SHARE * self.seconds;
-
-        for (index, contender) in running().filter(|&(index, _)| index != favourite) {
-            let closeness = contender
-                .rate()
-                .zip(self.contenders[favourite].rate())
-                .map_or(0.0, |(own, best)| (own / best).min(1.0));
-            let share = CLOSE_SHARE * closeness
-                + if contender.kind == Kind::Direct { 0.0 } else { BASE_SHARE };
-            let allowance = (share * (self.seconds + finish)).min(cap) - contender.trial_seconds;
-            let load = if self.is_stale(contender) { self.load_seconds(contender) } else { 0.0 };
-            let seconds = (contender.trial_seconds / 2.0)
-                .clamp(SHORTEST_SLICE, 10.0 * LONGEST_SLICE)
-                .max(load);
-            if allowance >= load + seconds {
-                return Some(Turn { contender: index, seconds, allowance: Some(allowance) });
-            }
-        }
-        let seconds = if running().count() == 1 {
-            f64::MAX
-        } else {
-            (self.seconds / 4.0).clamp(SHORTEST_SLICE, LONGEST_SLICE)
-        };
-        Some(Turn { contender: favourite, seconds, allowance: None })
-    }
-
-    /// Whether a trial from where the contender stands would say little about the present.
-    fn is_stale(&self, contender: &Contender) -> bool {
-        let Some(generation) = &contender.generation else { return true };
-        let behind = approximate(&(&self.generation - generation));
-        let slow = self
-            .catch_up_seconds(contender)
-            .is_some_and(|seconds| seconds > 4.0 * contender.pace.seconds());
-        behind > 0.0
-            && (contender.kind != Kind::Hash
-                || slow && behind > 4.0 * contender.run_length && contender.pace.seconds() > 0.005)
+    /// Starts the race afresh, for a job of `generations`.
+    fn guess(&mut self, generations: f64) {
+        let affordable = allowance(Kind::Hash, 0.0, generations / direct_rate(&self.known));
+        self.contenders.iter_mut().for_each(|contender| contender.guess(&self.known, affordable));
+        (self.measured, self.seconds, self.generations_run) = (true, 0.0, 0.0);
     }
 
     fn take_turn(&mut self, turn: &Turn, goal: &BigUint, stop: &Stop) -> Result<(), EngineError> {
-        let contender = &self.contenders[turn.contender];
-        let reload = match turn.allowance {
-            Some(_) => self.is_stale(contender),
-            None => self
-                .catch_up_seconds(contender)
-                .is_none_or(|seconds| seconds > self.load_seconds(contender) + SHORTEST_SLICE),
-        };
-        if reload && !self.bring_to_front(turn)? {
+        if turn.reload && !self.bring_to_front(turn)? {
             return Ok(());
         }
         let contender = &mut self.contenders[turn.contender];
@@ -194,11 +94,8 @@ impl Auto {
             }
         };
         contender.pace.record(started.elapsed().as_secs_f64(), approximate(&done));
-        contender.run_length += approximate(&done);
         *generation += done;
-        if *generation > self.generation
-            || *generation == self.generation && turn.allowance.is_none()
-        {
+        if *generation > self.generation || *generation == self.generation && turn.trial.is_none() {
             self.generation.clone_from(generation);
             self.front = Some(turn.contender);
         }
@@ -207,24 +104,15 @@ impl Auto {
 
     /// Loads the present world into a contender, unless a look at that world changes the plan.
     fn bring_to_front(&mut self, turn: &Turn) -> Result<bool, EngineError> {
-        let (world, leaves_before) = (self.snapshot()?, self.contenders[turn.contender].leaves);
+        let world = self.snapshot()?;
         let contender = &mut self.contenders[turn.contender];
-        let growth = leaves(&world) / leaves_before;
-        if contender.kind == Kind::Direct && growth > 1.5 && self.front.is_some() {
-            contender.assumed_rate =
-                contender.rate().map(|rate| (rate / growth).max(contender::direct_rate(&world)));
+        let growth = leaves(&world) / contender.leaves;
+        if growth > GROWTH {
+            let affordable = turn.trial.as_ref().map_or(0.0, |trial| trial.affordable);
+            contender.start_seconds = contender.kind.start_seconds(&world, affordable);
+            contender.assumed_rate = contender.rate().map(|rate| rate / growth);
             (contender.pace, contender.leaves) = (Pace::default(), leaves(&world));
             return Ok(false);
-        }
-        if contender.kind == Kind::Direct
-            && turn.allowance.is_some_and(|allowance| allowance < leaves(&world) * LEAF_MOVE)
-        {
-            contender.trial_seconds += SHORTEST_SLICE;
-            return Ok(false);
-        }
-        if contender.generation.is_some() {
-            (contender.assumed_rate, contender.grace) = (contender.rate(), SHORTEST_SLICE);
-            contender.pace = Pace::default();
         }
         if self.front == Some(turn.contender) {
             self.front = None;
@@ -295,21 +183,21 @@ impl Engine for Auto {
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
         let (start, goal) = (self.generation.clone(), &self.generation + by);
         if !self.measured && *by != BigUint::ZERO {
-            self.contenders
-                .iter_mut()
-                .for_each(|contender| contender.guess(&self.known, approximate(by)));
-            (self.measured, self.seconds) = (true, 0.0);
+            self.guess(approximate(by));
         }
         while self.generation < goal {
             let turn = self
                 .next_turn(approximate(&(&goal - &self.generation)))
                 .ok_or_else(|| self.failure())?;
-            let started = Instant::now();
+            let (started, before) = (Instant::now(), self.generation.clone());
             self.take_turn(&turn, &goal, stop)?;
             let seconds = started.elapsed().as_secs_f64();
             self.seconds += seconds;
-            if turn.allowance.is_some() {
-                self.contenders[turn.contender].trial_seconds += seconds;
+            let gained = approximate(&(&self.generation - before));
+            self.generations_run += gained;
+            if let Some(trial) = turn.trial {
+                let loss = &mut self.contenders[turn.contender].loss;
+                *loss = (*loss + seconds - gained / trial.favourite_rate).max(0.0);
             }
             self.share_memory();
             if stop.requested() {

@@ -4,45 +4,84 @@ use std::collections::VecDeque;
 
 /// Older progress than this is forgotten, in seconds of the engine's own time.
 const MEMORY: f64 = 2.0;
+/// Newer progress than this never is, so that one pause to rearrange memory counts for little.
+const SHORT_MEMORY: f64 = 0.01;
+
+/// The seconds that an engine has run, and the generations that it had done by then.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    seconds: f64,
+    generations: f64,
+}
 
 /// Progress since an engine was loaded. HashLife's comes in lumps that double, so the rate is
 /// taken over the later half of the time rather than over the last slice.
 #[derive(Default)]
 pub struct Pace {
     seconds: f64,
-    generations: f64,
-    /// Time and generations at the end of earlier slices that made progress.
-    marks: VecDeque<(f64, f64)>,
-    start: (f64, f64),
+    /// The end of the last slice that made progress.
+    latest: Mark,
+    /// The ends of some earlier ones.
+    marks: VecDeque<Mark>,
+    start: Mark,
 }
 
 impl Pace {
     pub fn record(&mut self, seconds: f64, generations: f64) {
         self.seconds += seconds;
-        self.generations += generations;
         if generations == 0.0 {
             return;
         }
-        let cutoff = (self.seconds / 2.0).max(self.seconds - MEMORY);
-        while let Some(mark) = self.marks.pop_front_if(|mark| mark.0 <= cutoff) {
+        let now = self.seconds;
+        self.latest = Mark { seconds: now, generations: self.latest.generations + generations };
+        let cutoff = now - (now * 0.4).clamp(SHORT_MEMORY, MEMORY);
+        while let Some(mark) = self.marks.pop_front_if(|mark| mark.seconds <= cutoff) {
             self.start = mark;
         }
-        if self
-            .marks
-            .back()
-            .is_none_or(|last| self.seconds - last.0 > (self.seconds - cutoff) / 16.0)
-        {
-            self.marks.push_back((self.seconds, self.generations));
+        if self.marks.back().is_none_or(|last| now - last.seconds > (now - cutoff) / 16.0) {
+            self.marks.push_back(self.latest);
         }
     }
 
-    /// Generations a second; `None` before the first generation.
+    /// Generations a second; `None` before the first generation. Waiting for the next lump lowers
+    /// it only once that is overdue.
     pub fn rate(&self) -> Option<f64> {
-        (self.generations > 0.0)
-            .then(|| (self.generations - self.start.1) / (self.seconds - self.start.0).max(1e-9))
+        let Mark { seconds, generations } = self.latest;
+        let lately =
+            (generations - self.start.generations) / (seconds - self.start.seconds).max(1e-9);
+        (generations > 0.0).then(|| lately.min(generations / self.waited()))
     }
 
     pub fn seconds(&self) -> f64 {
         self.seconds
+    }
+
+    pub fn generations(&self) -> f64 {
+        self.latest.generations
+    }
+
+    /// The seconds since the last progress.
+    pub fn waited(&self) -> f64 {
+        self.seconds - self.latest.seconds
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_follows_the_latest_lump_until_the_next_is_overdue() {
+        let mut pace = Pace::default();
+        pace.record(0.25, 0.0);
+        assert_eq!(pace.rate(), None);
+        for generations in [32.0, 32.0, 64.0, 128.0] {
+            pace.record(pace.seconds(), generations);
+        }
+        assert_eq!(pace.rate(), Some(128.0 / 2.0));
+        pace.record(4.0, 0.0);
+        assert_eq!(pace.rate(), Some(128.0 / 2.0));
+        pace.record(4.0, 0.0);
+        assert_eq!(pace.rate(), Some(256.0 / 8.0));
     }
 }

@@ -71,6 +71,9 @@ pub struct HashLife {
 }
 
 impl HashLife {
+    /// The generations of the first step after a load; each later one is about as long as all before.
+    pub(crate) const FIRST_STEP: u32 = pacing::FIRST_STEP;
+
     /// An engine holding an empty world. It takes no memory until it is loaded.
     pub fn new(options: &Options) -> Self {
         Self {

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 use super::step::Step;
 
-const FIRST_STEP: u32 = 32;
+pub const FIRST_STEP: u32 = 32;
 const LEAP: u32 = 8;
 
 /// A step, and the generations that it gains.
