@@ -47,8 +47,7 @@ impl Kind {
     pub fn start_seconds(self, world: &World, affordable: f64) -> f64 {
         let leaves = leaves(world);
         match self {
-            Self::Direct => leaves * LEAF_MOVE,
-            Self::Gpu => GPU_START + leaves * LEAF_MOVE,
+            Self::Direct | Self::Gpu => leaves * LEAF_MOVE,
             Self::Hash => {
                 let cells = world.pattern.root().map_or(0, |root| root.saturating_population());
                 let unshared = 2.0 * leaves * NODE_STEP + cells as f64 * CELL_STEP;
@@ -94,7 +93,7 @@ pub fn approximate(generations: &BigUint) -> f64 {
 /// A cautious guess at the generations a second of direct stepping: every leaf is awake.
 pub fn direct_rate(world: &World) -> f64 {
     let per_leaf =
-        if matches!(world.rule.transition(), Transition::Local(_)) { 18e-9 } else { 1e-6 };
+        if matches!(world.rule.transition(), Transition::Local(_)) { 22e-9 } else { 1e-6 };
     1.0 / (leaves(world) * per_leaf)
 }
 
@@ -127,11 +126,16 @@ impl Contender {
 
     pub fn rate(&self) -> Option<f64> {
         let assumed = self.assumed_rate.filter(|_| self.pace.seconds() <= self.grace);
-        match self.pace.rate() {
+        match if self.kind == Kind::Hash { self.pace.rate() } else { self.pace.smooth_rate() } {
             Some(rate) => Some(rate.max(assumed.unwrap_or(0.0))),
             None if self.kind == Kind::Direct => self.assumed_rate,
             None => assumed,
         }
+    }
+
+    /// The seconds to make its engine, if that is yet to be done.
+    pub fn creation_seconds(&self) -> f64 {
+        if self.kind == Kind::Gpu && self.engine.is_none() { GPU_START } else { 0.0 }
     }
 
     /// The generations that it will report next, if it reports them in lumps.

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 /// Older progress than this is forgotten, in seconds of the engine's own time.
 const MEMORY: f64 = 2.0;
-/// Newer progress than this never is, so that one pause to rearrange memory counts for little.
+/// Newer progress than this is kept, so that one pause to rearrange memory counts for little. The
+/// slow start after a load is soon forgotten all the same.
 const SHORT_MEMORY: f64 = 0.01;
 
 /// The seconds that an engine has run, and the generations that it had done by then.
@@ -24,6 +25,8 @@ pub struct Pace {
     /// The ends of some earlier ones.
     marks: VecDeque<Mark>,
     start: Mark,
+    /// The rates up to the last few slices that made progress, each from the one before.
+    slices: [f64; 3],
 }
 
 impl Pace {
@@ -33,8 +36,9 @@ impl Pace {
             return;
         }
         let now = self.seconds;
+        self.slices = [self.slices[1], self.slices[2], generations / self.waited().max(1e-9)];
         self.latest = Mark { seconds: now, generations: self.latest.generations + generations };
-        let cutoff = now - (now * 0.4).clamp(SHORT_MEMORY, MEMORY);
+        let cutoff = now - (now * 0.4).clamp(SHORT_MEMORY, MEMORY).min(now * 0.7);
         while let Some(mark) = self.marks.pop_front_if(|mark| mark.seconds <= cutoff) {
             self.start = mark;
         }
@@ -50,6 +54,11 @@ impl Pace {
         let lately =
             (generations - self.start.generations) / (seconds - self.start.seconds).max(1e-9);
         (generations > 0.0).then(|| lately.min(generations / self.waited()))
+    }
+
+    /// The rate of an engine whose progress is smooth, but for pauses to rearrange its memory.
+    pub fn smooth_rate(&self) -> Option<f64> {
+        self.rate().map(|rate| self.slices.into_iter().fold(rate, f64::max))
     }
 
     pub fn seconds(&self) -> f64 {
@@ -83,5 +92,14 @@ mod tests {
         assert_eq!(pace.rate(), Some(128.0 / 2.0));
         pace.record(4.0, 0.0);
         assert_eq!(pace.rate(), Some(256.0 / 8.0));
+    }
+
+    #[test]
+    fn one_slow_slice_does_not_lower_a_smooth_rate() {
+        let mut pace = Pace::default();
+        for seconds in [0.125, 0.125, 0.125, 4.0] {
+            pace.record(seconds, 16.0);
+        }
+        assert_eq!(pace.smooth_rate(), Some(128.0));
     }
 }

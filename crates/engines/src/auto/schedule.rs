@@ -1,5 +1,7 @@
 //! Who runs next, and for how long.
 
+use lidka_rules::Transition;
+
 use super::Auto;
 use super::contender::{Contender, Kind, approximate};
 
@@ -10,14 +12,21 @@ const LONGEST_SLICE: f64 = 0.1;
 /// take, up to `MOST_AT_ONCE`...
 const JOB_SHARE: f64 = 0.012;
 const MOST_AT_ONCE: f64 = 0.4;
+/// ...and this share more if it is as fast as the favourite, falling off with the square...
+const CLOSE_SHARE: f64 = 0.15;
 /// ...and any engine this share of the time that has passed...
 const ELAPSED_SHARE: f64 = 0.05;
 /// ...which rises to this for a job with no end in sight.
 const ENDLESS_SHARE: f64 = 0.2;
+/// The closeness granted to a GPU that is untried, and to HashLife on tree rules, whose cells are
+/// slow to compute.
+const PROMISING: f64 = 0.7;
 /// Direct stepping speeds up only if the pattern settles, so it is not tried when it was further
 /// behind than this. A mere guess at its rate can be far too low, if most of the pattern is still.
-const HOPELESS: f64 = 3.0;
+const HOPELESS: f64 = 4.0;
 const HOPELESS_BY_GUESS: f64 = 20.0;
+/// Every tile starts awake, so a trial that shows their true rate takes this many times a load.
+const SETTLING: f64 = 4.0;
 
 pub struct Turn {
     pub contender: usize,
@@ -34,9 +43,11 @@ pub struct Trial {
     pub favourite_rate: f64,
 }
 
-/// What a trial may lose in a job that has run for `elapsed` and needs `remaining` more.
-pub fn allowance(kind: Kind, elapsed: f64, remaining: f64) -> f64 {
-    let hope = if kind == Kind::Direct { 0.0 } else { JOB_SHARE * remaining };
+/// What trials may lose in a job that has run for `elapsed` and needs `remaining` more, for an
+/// engine whose rate is `closeness` times the favourite's.
+pub fn allowance(kind: Kind, closeness: f64, elapsed: f64, remaining: f64) -> f64 {
+    let share = JOB_SHARE + CLOSE_SHARE * closeness.min(1.0).powi(2);
+    let hope = if kind == Kind::Direct { 0.0 } else { share * remaining };
     (hope + ELAPSED_SHARE * elapsed).min(MOST_AT_ONCE + ENDLESS_SHARE * elapsed)
 }
 
@@ -73,6 +84,12 @@ impl Auto {
         Some(if behind == 0.0 { 0.0 } else { behind / contender.rate()? })
     }
 
+    /// Getting the present world out of the engine in front. HashLife's is mostly shared, so quick.
+    fn export_seconds(&self) -> f64 {
+        let front = self.front.map(|front| &self.contenders[front]);
+        front.filter(|front| front.kind != Kind::Hash).map_or(0.0, |front| front.start_seconds)
+    }
+
     /// HashLife would also have to work up to its present step size again.
     fn reload_seconds(&self, contender: &Contender) -> f64 {
         let warm_up =
@@ -91,34 +108,40 @@ impl Auto {
     /// A turn for a challenger, if its allowance covers what it is expected to lose.
     fn trial(&self, index: usize, favourite: &Contender, left: f64, finish: f64) -> Option<Turn> {
         let (challenger, favourite_rate) = (&self.contenders[index], favourite.rate()?);
-        let spare = allowance(challenger.kind, self.seconds, finish) - challenger.loss;
+        let closeness = challenger.rate().unwrap_or(0.0) / favourite_rate;
+        let closeness = match (challenger.kind, self.known.rule.transition()) {
+            (Kind::Hash, Transition::Tree(_)) => closeness.max(PROMISING),
+            (Kind::Gpu, _) if challenger.engine.is_none() => PROMISING,
+            _ => closeness,
+        };
+        let spare = allowance(challenger.kind, closeness, self.seconds, finish) - challenger.loss;
         let behind =
             self.behind(challenger).filter(|&behind| behind <= challenger.next_lump(false) / 2.0);
         let lump = challenger.next_lump(behind.is_none()).min(left + behind.unwrap_or(0.0));
         let mut affordable = spare + (lump - behind.unwrap_or(0.0)) / favourite_rate;
-        if self.front.is_none() {
+        if favourite.generation.is_none() {
             affordable += favourite.start_seconds;
         }
         let expected = match (behind, challenger.pace.rate()) {
             // Each new trial can go twice as far as the last.
-            (None, _) => challenger.start_seconds.max(challenger.loss),
+            (None, _) => challenger.loss.max(
+                challenger.creation_seconds() + self.export_seconds() + challenger.start_seconds,
+            ),
             (Some(_), Some(rate)) => lump / rate - challenger.pace.waited(),
             (Some(_), None) => 0.0,
         };
-        let mut seconds = slice(challenger).min(affordable);
-        if challenger.kind == Kind::Direct {
-            // Every tile starts awake, so only a turn of some length shows its true rate.
-            seconds = expected.max(SHORTEST_SLICE);
-            let hopeless = if challenger.engine.is_some() { HOPELESS } else { HOPELESS_BY_GUESS };
-            if challenger.rate()? * hopeless < favourite_rate
-                || 2.0 * seconds > spare.min(finish / 4.0)
-            {
+        if challenger.kind == Kind::Direct && behind.is_none() {
+            let is_guess = challenger.pace.rate().is_none();
+            let is_hopeless = closeness * if is_guess { HOPELESS_BY_GUESS } else { HOPELESS } < 1.0;
+            let needed =
+                (SETTLING * challenger.start_seconds).max(expected).max(4.0 * SHORTEST_SLICE);
+            if is_hopeless || needed > spare.min(finish / 4.0) {
                 return None;
             }
         }
         (affordable >= expected.max(SHORTEST_SLICE)).then_some(Turn {
             contender: index,
-            seconds,
+            seconds: slice(challenger).min(affordable),
             reload: behind.is_none(),
             trial: Some(Trial { affordable, favourite_rate }),
         })

@@ -63,8 +63,8 @@ pub struct Universe {
     centre: BigPoint,
     /// The step that the partial results belong to.
     step: Step,
-    /// The number of nodes when it began.
-    nodes_before: usize,
+    /// The numbers of nodes and of partial entries when it began.
+    entries_before: (usize, usize),
 }
 
 impl Universe {
@@ -82,7 +82,7 @@ impl Universe {
             has_collected: false,
             centre: BigPoint::ZERO,
             step: Step::default(),
-            nodes_before: 0,
+            entries_before: (0, 0),
         })
     }
 
@@ -151,7 +151,7 @@ impl Universe {
 
     fn begin(&mut self, level: u32) {
         let (source, store) = (self.source(), &self.store);
-        self.nodes_before = store.nodes.distinct();
+        self.entries_before = (store.nodes.distinct(), store.partials.distinct());
         let padded = (source.level + 1..level)
             .fold(source.handle, |root, _| store.join(store.surround(root)));
         self.crew.begin(store.partials.intern(store.surround(padded).0), level);
@@ -170,8 +170,8 @@ impl Universe {
         }
         self.root = root;
         Ok(Cost {
-            nodes: self.store.nodes.distinct().saturating_sub(self.nodes_before),
-            partials: self.store.partials.distinct(),
+            nodes: self.store.nodes.distinct().saturating_sub(self.entries_before.0),
+            partials: self.store.partials.distinct().saturating_sub(self.entries_before.1),
             has_coasted: self.streams.is_on(),
         })
     }
