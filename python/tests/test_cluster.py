@@ -39,7 +39,7 @@ def command(client, *arguments):
 
 
 def test_a_cluster_finds_what_threads_do(client):
-    options = {"seed": "k", "soups": 600, "rule": "B36/S23", "symmetry": "C2_4"}
+    options = {"seed": "k", "soups": 600, "rule": "B38/S23", "symmetry": "C2_4"}
     assert lidka.search(**options, client=client) == lidka.search(**options)
 
 

@@ -18,7 +18,7 @@ pub fn checked<'py, T: Element, D: Dimension>(
     function: &str,
     value: &Bound<'py, PyAny>,
 ) -> PyResult<PyReadonlyArray<'py, T, D>> {
-    Ok(value.py().import("lidka._arrays")?.call_method1(function, (value,))?.extract()?)
+    value.py().import("lidka._arrays")?.call_method1(function, (value,))?.extract()
 }
 
 /// NumPy's own `zeros`, because it raises `MemoryError` where the `numpy` crate's would panic.
