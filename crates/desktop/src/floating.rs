@@ -31,7 +31,7 @@ const TRANSFORMS: [Action; 4] = [
 
 pub fn show(ui: &Ui, desk: &mut Desk, board: Rect) {
     let (view, inside) = (desk.view, board.shrink(INSET));
-    let rail = card(ui, "tools", inside, Align2::LEFT_TOP, |ui| tools(ui, desk));
+    let rail = card(ui, "tools", inside, Align2::LEFT_TOP, |ui| tools(ui, desk, inside.height()));
     if view.swatches.len() > 2 {
         let beside = inside.with_min_x(rail.right() + 8.0);
         card(ui, "states", beside, Align2::LEFT_TOP, |ui| states(ui, desk, rail.height() - 10.0));
@@ -77,17 +77,19 @@ fn row(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.horizontal(add);
 }
 
-fn tools(ui: &mut Ui, desk: &mut Desk) {
+fn tools(ui: &mut Ui, desk: &mut Desk, room: f32) {
     ui.set_width(TOOL);
-    for (index, action) in TOOLS.into_iter().chain([Action::Undo, Action::Redo]).enumerate() {
-        if index == TOOLS.len() {
-            ui.add(Separator::default().spacing(5.0).shrink(5.0));
-        }
+    let mut button = |ui: &mut Ui, action| {
         desk.button(
             ui,
             action,
             IconButton::for_action(action).side(TOOL).chosen(desk.is_on(action)),
         );
+    };
+    TOOLS.into_iter().for_each(|action| button(ui, action));
+    if room >= ui.min_rect().height() + 2.5 * TOOL {
+        ui.add(Separator::default().spacing(5.0).shrink(5.0));
+        [Action::Undo, Action::Redo].into_iter().for_each(|action| button(ui, action));
     }
 }
 

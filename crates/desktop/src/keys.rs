@@ -66,8 +66,12 @@ impl Plugin for Pacer {
     fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
         self.held.extend(input.events.drain(..));
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
+        // Escape takes the keyboard from a field before it can read the text in the same frame.
+        let is_due = |event: &Event, sent: &[Event]| {
+            sent.is_empty() || !matches!(event, Event::Key { key: Key::Escape, pressed: true, .. })
+        };
         while self.frames_to_wait == 0
-            && let Some(event) = self.held.pop_front()
+            && let Some(event) = self.held.pop_front_if(|event| is_due(event, &input.events))
         {
             let moves_keyboard = match event {
                 Event::Key { key: Key::Enter | Key::Escape, pressed: true, .. } => true,

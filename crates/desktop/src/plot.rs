@@ -26,14 +26,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     let (first, last) = match view.plot.generations[..] {
         [first, .., last] if first < last => (first, last),
         _ => {
-            paint_text(
-                ui,
-                inside,
-                Align2::CENTER_CENTER,
-                "Run, then drag here to go back in time",
-                faint,
-                2,
-            );
+            let hint = if inside.width() > 220.0 {
+                "Run, then drag here to go back in time"
+            } else {
+                "Timeline"
+            };
+            paint_text(ui, inside, Align2::CENTER_CENTER, hint, faint, 1);
             return;
         }
     };

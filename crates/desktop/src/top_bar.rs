@@ -3,7 +3,8 @@
 use eframe::egui::containers::menu::{MenuBar, MenuButton};
 use eframe::egui::scroll_area::ScrollBarVisibility;
 use eframe::egui::{
-    Align, Align2, Button, Layout, Panel, Rect, RichText, ScrollArea, Sense, Stroke, Ui, Vec2, vec2,
+    Align, Align2, Button, Id, Layout, Panel, Rect, RichText, ScrollArea, Sense, Stroke, Ui, Vec2,
+    vec2,
 };
 use lidka_host::protocol::{Action, ActionInfo, Input, Menu, Tab};
 use lucide_icons::Icon;
@@ -15,6 +16,8 @@ use crate::widgets::{self, IconButton, Row, icon_of, icon_text};
 
 const HEIGHT: f32 = 44.0;
 const MENU_WIDTH: f32 = 272.0;
+/// In a narrower window, buttons that the menus also offer give their room to the tabs.
+const ROOM_FOR_ALL: f32 = 900.0;
 
 /// What the bar shows of the rest of the window.
 pub struct Surroundings {
@@ -95,6 +98,9 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
     if ui.add(side_panel).on_hover_text("Show or hide the side panel").clicked() {
         desk.ask(Request::ToggleSidePanel);
     }
+    if ui.ctx().content_rect().width() < ROOM_FOR_ALL {
+        return;
+    }
     let icon = if desk.view.controls.dark { Icon::Sun } else { Icon::Moon };
     desk.button(ui, Action::Dark, IconButton::new(icon, "Light or dark"));
     desk.icon_button(ui, Action::Palette);
@@ -139,6 +145,12 @@ fn one_tab(ui: &mut Ui, desk: &mut Desk, index: usize, tab: &Tab, widest: f32) {
         widgets::pad(ui, vec2(wanted.min(widest), CONTROL), &format!("Tab {}", tab.title), false);
     let rect = response.rect;
     if tab.active {
+        let shown_before = ui.data_mut(|data| {
+            data.get_temp_mut_or_default::<Option<usize>>(Id::unique("active tab")).replace(index)
+        });
+        if shown_before != Some(index) {
+            response.scroll_to_me(None);
+        }
         ui.painter().rect_filled(rect, style::CONTROL_RADIUS, colours.hover);
     }
     let title = rect.with_min_x(rect.left() + 11.0).with_max_x(rect.right() - 28.0);

@@ -95,6 +95,8 @@ impl Side {
             if self.page == Page::Library {
                 self.library.search_box(ui, desk);
             }
+            // The scroll bar lies in the margin, clear of the rows.
+            ui.spacing_mut().scroll.bar_outer_margin = -10.0;
             ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
                 match self.page {
                     Page::Library => self.library.list(ui, desk),
