@@ -102,8 +102,10 @@ fn readout(ui: &mut Ui, caption: &str, value: &str, widest: f32, sense: Sense) -
     let size = (widest / ems).clamp(12.0, LARGE).floor();
     let wanted = (ems * size).clamp(68.0, widest.max(68.0));
     // The timeline beside it must not shift under a pointer that is dragging along it.
-    let (id, dragging) =
-        (Id::unique(("readout", caption)), ui.input(|input| input.pointer.any_down()));
+    let (id, dragging) = (
+        Id::unique(("readout", caption)),
+        ui.input(|input| input.pointer.any_down() || input.pointer.any_released()),
+    );
     let width = ui.data(|data| data.get_temp(id)).filter(|_| dragging).unwrap_or(wanted);
     ui.data_mut(|data| data.insert_temp(id, width));
     let (rect, response) = ui.allocate_exact_size(vec2(width + 14.0, 38.0), sense);

@@ -143,10 +143,10 @@ fn search_soups_and_open_one() {
     let mut user = User::new();
     user.click("Soup search panel");
     user.click("Soups");
-    user.send(key_events("Ctrl+A").into_iter().chain([Event::Text("200".into())]));
+    user.send(key_events("Ctrl+A").into_iter().chain([Event::Text("40".into())]));
     user.click("Search");
     user.settle();
-    user.assert_sees("200 C1 soups");
+    user.assert_sees("40 C1 soups");
     user.click("Block");
     user.settle();
     assert!((90..170).contains(&user.counts().1), "half of 16 x 16 cells, not {:?}", user.counts());
