@@ -91,7 +91,7 @@ impl Storyboard {
             step,
             frames,
             region: picture.region(&world.rule, None),
-            closes: lap.is_some_and(|lap| frames % lap == 0),
+            closes: lap.is_some_and(|lap| frames.is_multiple_of(lap)),
             travel: BigPoint::new(dx, dy),
             period: period.unwrap_or(1),
         };
@@ -179,7 +179,8 @@ impl Storyboard {
 
 /// The step that divides `period` into the most frames that are not too many.
 fn usual_step(period: u64) -> u64 {
-    let frames = (1..=LONGEST_USUAL_LOOP.min(period)).rev().find(|frames| period % frames == 0);
+    let frames =
+        (1..=LONGEST_USUAL_LOOP.min(period)).rev().find(|&frames| period.is_multiple_of(frames));
     frames
         .filter(|&frames| frames * 8 > LONGEST_USUAL_LOOP.min(period))
         .map_or(1, |frames| period / frames)

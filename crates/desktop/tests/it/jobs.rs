@@ -71,7 +71,8 @@ fn look_far_ahead_and_drag_back() {
     user.give_path(&path);
     user.settle();
     assert_eq!(user.counts(), far);
-    user.assert_sees("Tab far");
+    user.assert_sees("250,000,000,018");
+    user.assert_sees("250,000,000,005");
 }
 
 #[test]
