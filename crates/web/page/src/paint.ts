@@ -48,11 +48,14 @@ function fillSheet(layer: LayerHeader, values: Uint8Array, columns: number, rows
 
 function expand(values: Uint8Array, bits: number, colours: Uint32Array, out: Uint32Array) {
   const mask = (1 << bits) - 1;
-  const perByte = 8 / bits;
+  // A shift, unlike a division, keeps the indices below integers.
+  const perByte = 8 >> Math.log2(bits);
   // Most of a board is dead.
   out.fill(colours[0] ?? 0);
   for (let index = 0; index < values.length; index++) {
-    for (let byte = values[index] ?? 0, at = index * perByte; byte; byte >>= bits) {
+    let byte = values[index] ?? 0;
+    if (!byte) continue;
+    for (let at = index * perByte, end = at + perByte; at < end; byte >>= bits) {
       out[at++] = colours[byte & mask] ?? 0;
     }
   }
