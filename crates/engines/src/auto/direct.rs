@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cycle::CycleFinder;
+use crate::tiles::size_of_box;
 use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
 
 /// Costs are in dense cells. A generation of an awake tile costs this many.
@@ -160,12 +161,8 @@ impl Engine for Direct {
         // Nothing is known about activity yet: suppose that every leaf has some.
         let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
         let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
-        let side = |side: &BigUint| side.to_u64().unwrap_or(u64::MAX);
-        let span = world
-            .pattern
-            .bounds()
-            .map_or((0, 0), |bounds| (side(&bounds.width), side(&bounds.height)));
-        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
+        let span = size_of_box(world.pattern.bounds());
+let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
         self.load_as(dense, world).or_else(|_| self.load_as(!dense, world))
     }
 

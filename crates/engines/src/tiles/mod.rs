@@ -60,13 +60,21 @@ impl Tiles {
         self.run.as_ref().is_none_or(|run| run.idle)
     }
 
-    /// The width and height of a box around all tiles.
+    /// The width and height of a box around all tiles and parked gliders.
     pub(crate) fn span(&self) -> (u64, u64) {
-        let [least, greatest] =
-            self.run.as_ref().and_then(|run| run.map.extent()).unwrap_or_default();
-        let cells = |from: i64, to: i64| (to.abs_diff(from) + 1) * SIDE as u64;
-        (cells(least.0, greatest.0), cells(least.1, greatest.1))
+        let Some(run) = &self.run else { return (0, 0) };
+        let tiles = run.map.extent().map(|[least, greatest]| {
+            let [start, end] = [least, (greatest.0 + 1, greatest.1 + 1)].map(|place| Phase::Home.corner(place));
+            BigRect::spanning(&BigPoint::new(start.0, start.1), &BigPoint::new(end.0, end.1)).shifted(&run.anchor)
+        });
+        size_of_box(tiles.into_iter().chain(run.parked().bounds()).reduce(|a, b| a.union(&b)))
     }
+}
+
+/// A box's width and height, saturating.
+pub(crate) fn size_of_box(bounds: Option<BigRect>) -> (u64, u64) {
+    let side = |side: BigUint| side.to_u64().unwrap_or(u64::MAX);
+    bounds.map_or((0, 0), |bounds| (side(bounds.width), side(bounds.height)))
 }
 
 impl Engine for Tiles {
