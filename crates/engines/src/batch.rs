@@ -50,7 +50,7 @@ pub fn step_batch(
             "the boards are not the size of the rule's grid",
         ));
     }
-    let highest = boards.iter().copied().max().unwrap_or(0);
+    let highest = boards.iter().fold(0, |highest, &state| highest.max(state));
     if u16::from(highest) >= states {
         return Err(EngineError::unsupported(
             NAME,
@@ -149,14 +149,20 @@ impl Task for Group<'_> {
         let (stride, step) = (width + 2, size_of::<S::Wide>());
         let length = stride * (height + 2) + OVERRUN;
         let (mut now, mut next) = (vec![0u8; length * planes], vec![0u8; length * planes]);
-        let state_bits = planes.min(8);
-        for (nth, row) in self.boards.chunks_exact(width).enumerate() {
-            for bit in 0..state_bits {
-                for (byte, &state) in
-                    now[bit * length + (nth % height + 1) * stride + 1..].iter_mut().zip(row)
-                {
-                    *byte |= (state >> bit & 1) << (nth / height);
+        let (state_bits, cells) = (planes.min(8), width * height);
+        // Boards are packed without their ghosts, in long loops, and only then spread into rows.
+        let mut flat = vec![0u8; cells];
+        for bit in 0..state_bits {
+            flat.fill(0);
+            for (nth, board) in self.boards.chunks_exact(cells).enumerate() {
+                for (byte, &state) in flat.iter_mut().zip(board) {
+                    *byte |= if state & 1 << bit != 0 { 1 << nth } else { 0 };
                 }
+            }
+            for (row, bytes) in
+                now[bit * length + stride + 1..].chunks_mut(stride).zip(flat.chunks_exact(width))
+            {
+                row[..width].copy_from_slice(bytes);
             }
         }
         convert::<S::Wide>(&mut now, planes, true);
@@ -188,13 +194,16 @@ impl Task for Group<'_> {
         }
 
         convert::<S::Wide>(&mut now, planes, false);
-        for (nth, row) in self.boards.chunks_exact_mut(width).enumerate() {
-            row.fill(0);
-            for bit in 0..state_bits {
-                for (state, &byte) in
-                    row.iter_mut().zip(&now[bit * length + (nth % height + 1) * stride + 1..])
-                {
-                    *state |= (byte >> (nth / height) & 1) << bit;
+        for bit in 0..state_bits {
+            for (row, bytes) in
+                now[bit * length + stride + 1..].chunks(stride).zip(flat.chunks_exact_mut(width))
+            {
+                bytes.copy_from_slice(&row[..width]);
+            }
+            let lower_bits = (1 << bit) - 1;
+            for (nth, board) in self.boards.chunks_exact_mut(cells).enumerate() {
+                for (state, &byte) in board.iter_mut().zip(&flat) {
+                    *state = *state & lower_bits | if byte & 1 << nth != 0 { 1 << bit } else { 0 };
                 }
             }
         }

@@ -42,8 +42,8 @@ pub struct Direct {
 }
 
 enum Layout {
-    Tiles(Tiles),
-    Dense(Dense),
+    Tiles(Box<Tiles>),
+    Dense(Box<Dense>),
     Bytes(Box<ByteTiles>),
 }
 
@@ -52,7 +52,7 @@ impl Direct {
         Self {
             options: options.clone(),
             adaptive,
-            layout: Layout::Tiles(Tiles::new(options)),
+            layout: Layout::Tiles(Box::new(Tiles::new(options))),
             rule: Arc::default(),
             generation: BigUint::ZERO,
             since_load: 0,
@@ -64,25 +64,25 @@ impl Direct {
 
     fn engine(&mut self) -> &mut dyn Engine {
         match &mut self.layout {
-            Layout::Tiles(engine) => engine,
-            Layout::Dense(engine) => engine,
+            Layout::Tiles(engine) => &mut **engine,
+            Layout::Dense(engine) => &mut **engine,
             Layout::Bytes(engine) => &mut **engine,
         }
     }
 
     fn engine_ref(&self) -> &dyn Engine {
         match &self.layout {
-            Layout::Tiles(engine) => engine,
-            Layout::Dense(engine) => engine,
+            Layout::Tiles(engine) => &**engine,
+            Layout::Dense(engine) => &**engine,
             Layout::Bytes(engine) => &**engine,
         }
     }
 
     fn load_as(&mut self, dense: bool, world: &World) -> Result<(), EngineError> {
         self.layout = if dense {
-            Layout::Dense(Dense::new(&self.options))
+            Layout::Dense(Box::new(Dense::new(&self.options)))
         } else {
-            Layout::Tiles(Tiles::new(&self.options))
+            Layout::Tiles(Box::new(Tiles::new(&self.options)))
         };
         self.engine().load(world)
     }
@@ -162,7 +162,7 @@ impl Engine for Direct {
         let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
         let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
         let span = size_of_box(world.pattern.bounds());
-let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
+        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
         self.load_as(dense, world).or_else(|_| self.load_as(!dense, world))
     }
 

@@ -165,15 +165,25 @@ impl LeafCollector {
         for row in top >> LEAF_LEVEL..=(top + SIDE - 1) >> LEAF_LEVEL {
             let rows = (top.max(row * 32), (top + SIDE).min(row * 32 + 32));
             for column in left >> LEAF_LEVEL..=(left + SIDE - 1) >> LEAF_LEVEL {
-                let first = *self.index.entry((column, row)).or_insert_with(|| {
-                    self.squares.resize(self.squares.len() + self.planes, Square::EMPTY);
-                    self.squares.len() - self.planes
-                });
+                let first = self.leaf(column, row);
                 for (from, into) in tile.iter().zip(&mut self.squares[first..]) {
                     copy_rows(from, into, rows, column * 32 - (left - REACH), !0);
                 }
             }
         }
+    }
+
+    pub fn add_live_cell(&mut self, x: i64, y: i64) {
+        let first = self.leaf(x >> LEAF_LEVEL, y >> LEAF_LEVEL);
+        *self.squares[first].row_mut(y) |= 1 << (x & 31);
+    }
+
+    /// The index of a leaf's first square.
+    fn leaf(&mut self, column: i64, row: i64) -> usize {
+        *self.index.entry((column, row)).or_insert_with(|| {
+            self.squares.resize(self.squares.len() + self.planes, Square::EMPTY);
+            self.squares.len() - self.planes
+        })
     }
 
     pub fn build(self, anchor: &BigPoint) -> Pattern {

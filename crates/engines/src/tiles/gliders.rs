@@ -104,6 +104,16 @@ impl Gliders {
         })
     }
 
+    /// The same as cells, unless they have flown too far for machine integers.
+    pub fn near_cells(&self, ahead: u32) -> Option<impl Iterator<Item = (i64, i64)>> {
+        let travelled = i64::from(u32::try_from(&self.passes).ok()?);
+        Some(self.parked.iter().flat_map(move |glider| {
+            let (dx, dy) = DIRECTIONS[glider.direction];
+            self.cells(glider, ahead as usize)
+                .map(|(x, y)| (x + travelled * dx, y + travelled * dy))
+        }))
+    }
+
     fn cells(&self, glider: &Glider, ahead: usize) -> Cells {
         let (laps, (dx, dy)) = (((glider.phase + ahead) / 4) as i64, DIRECTIONS[glider.direction]);
         let shape = self.shapes[glider.direction][(glider.phase + ahead) % 4];

@@ -14,12 +14,12 @@ mod run;
 use std::sync::Arc;
 
 use lidka_kernel::tile::{REACH, SIDE};
-use lidka_pattern::{BigPoint, BigRect, Combine, Pattern, World};
+use lidka_pattern::{BigPoint, BigRect, Pattern, World};
 use lidka_rules::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use self::cells::{LeafCollector, cells_of, occupied};
+use self::cells::{cells_of, occupied};
 use self::edges::Edges;
 use self::gliders::Gliders;
 use self::map::Phase;
@@ -64,8 +64,10 @@ impl Tiles {
     pub(crate) fn span(&self) -> (u64, u64) {
         let Some(run) = &self.run else { return (0, 0) };
         let tiles = run.map.extent().map(|[least, greatest]| {
-            let [start, end] = [least, (greatest.0 + 1, greatest.1 + 1)].map(|place| Phase::Home.corner(place));
-            BigRect::spanning(&BigPoint::new(start.0, start.1), &BigPoint::new(end.0, end.1)).shifted(&run.anchor)
+            let [start, end] =
+                [least, (greatest.0 + 1, greatest.1 + 1)].map(|place| Phase::Home.corner(place));
+            BigRect::spanning(&BigPoint::new(start.0, start.1), &BigPoint::new(end.0, end.1))
+                .shifted(&run.anchor)
         });
         size_of_box(tiles.into_iter().chain(run.parked().bounds()).reduce(|a, b| a.union(&b)))
     }
@@ -89,11 +91,11 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&mut self) -> Result<World, EngineError> {
-        let Some(run) = &self.run else { return Ok(World::new(Pattern::empty(), Rule::life())) };
-        let mut leaves = LeafCollector::new(run.map.planes, run.map.len());
-        run.for_each_tile(|corner, squares| leaves.add(corner, squares));
+        let Some(run) = &mut self.run else {
+            return Ok(World::new(Pattern::empty(), Rule::life()));
+        };
         Ok(World {
-            pattern: leaves.build(&run.anchor).combine(&run.parked(), Combine::Or),
+            pattern: run.pattern(),
             rule: Arc::clone(&run.rule),
             generation: run.generation.clone(),
         })
@@ -101,7 +103,7 @@ impl Engine for Tiles {
 
     fn population(&mut self) -> Result<BigUint, EngineError> {
         let mut population = 0u64;
-        if let Some(run) = &self.run {
+        if let Some(run) = &mut self.run {
             population += run.gliders.as_ref().map_or(0, Gliders::population);
             run.for_each_tile(|_, squares| population += u64::from(occupied(squares).population()));
         }
@@ -109,7 +111,7 @@ impl Engine for Tiles {
     }
 
     fn bounds(&mut self) -> Result<Option<BigRect>, EngineError> {
-        let Some(run) = &self.run else { return Ok(None) };
+        let Some(run) = &mut self.run else { return Ok(None) };
         let (mut least, mut greatest) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
         run.for_each_tile(|(left, top), squares| {
             if left < least.0

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use lidka_kernel::tile::REACH;
 use lidka_kernel::{Kernel, Square};
-use lidka_pattern::{BigPoint, Pattern, World};
+use lidka_pattern::{BigPoint, Combine, Pattern, World};
 use lidka_rules::{Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::NAME;
-use super::cells::occupied;
+use super::cells::{LeafCollector, occupied};
 use super::edges::Edges;
 use super::gliders::Gliders;
 use super::map::{Phase, TileMap};
@@ -42,8 +42,8 @@ pub struct Run {
     pub idle: bool,
     pub gliders: Option<Gliders>,
     pub workers: usize,
-    /// The number of tiles at which idle ones are next freed.
-    pub sweep_at: usize,
+    /// The number of tiles when idle ones were last freed.
+    swept: usize,
 }
 
 impl Run {
@@ -100,7 +100,7 @@ impl Run {
             idle: false,
             gliders: Gliders::new(&rule).filter(|_| edges.is_none()),
             workers: 1,
-            sweep_at: next_sweep(map.len()),
+            swept: map.len(),
             map,
         })
     }
@@ -195,9 +195,8 @@ impl Run {
         let most_tiles = most_tiles(options, self.map.planes);
         let (mut followup, mut unchecked) = (Followup::default(), 0);
         for done in 0..limit {
-            if self.map.len() >= self.sweep_at.min(most_tiles) {
-                self.map.free_idle();
-                self.sweep_at = next_sweep(self.map.len());
+            if self.map.len() >= next_sweep(self.swept).min(most_tiles) {
+                self.sweep();
                 if self.map.len() >= most_tiles - most_tiles / 32 {
                     return (done, End::OutOfMemory);
                 }
@@ -245,8 +244,29 @@ impl Run {
         !followup.stopped
     }
 
-    pub fn for_each_tile(&self, each: impl FnMut((i64, i64), &[Square])) {
+    /// Reading costs as much for an empty tile as for any other, so it is worth freeing them sooner.
+    pub fn for_each_tile(&mut self, each: impl FnMut((i64, i64), &[Square])) {
+        if self.map.len() > self.swept + self.swept / 4 + 4 {
+            self.sweep();
+        }
         self.map.for_each_tile(&self.kernel, self.phase, self.ahead, each);
+    }
+
+    pub fn pattern(&mut self) -> Pattern {
+        let mut leaves = LeafCollector::new(self.map.planes, self.map.len());
+        self.for_each_tile(|corner, squares| leaves.add(corner, squares));
+        match self.gliders.as_ref().and_then(|gliders| gliders.near_cells(self.ahead)) {
+            Some(cells) => {
+                cells.for_each(|(x, y)| leaves.add_live_cell(x, y));
+                leaves.build(&self.anchor)
+            }
+            None => leaves.build(&self.anchor).combine(&self.parked(), Combine::Or),
+        }
+    }
+
+    fn sweep(&mut self) {
+        self.map.free_idle();
+        self.swept = self.map.len();
     }
 }
 
