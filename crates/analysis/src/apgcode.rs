@@ -1,7 +1,6 @@
 //! Catagolue's canonical code for an object: its shortest spelling in any phase and orientation.
 
 use lidka_formats::apgcode::wechsler;
-use lidka_pattern::Cell;
 use lidka_rules::{NeighbourhoodTable, Transition};
 
 use crate::Result;
@@ -38,6 +37,8 @@ const ORIENTATIONS: [Orientation; 16] = [
     Orientation([-1, 1, 0, 1]),
 ];
 const SQUARE_ORIENTATIONS: usize = 8;
+/// A flip and a transposition, which together give all those of the square.
+const GENERATORS: [Orientation; 2] = [ORIENTATIONS[1], ORIENTATIONS[4]];
 
 impl Orientation {
     fn apply(self, x: i64, y: i64) -> (i64, i64) {
@@ -83,7 +84,13 @@ impl Coder {
         };
         let tables = &local.tables[..1 + usize::from(stepper.rule().alternates())];
         let holds = |turn: &Orientation| tables.iter().all(|table| turn.preserves(table));
-        Self { symmetries: Some(ORIENTATIONS.into_iter().filter(holds).collect()) }
+        let implied = if GENERATORS.iter().all(holds) { SQUARE_ORIENTATIONS } else { 1 };
+        let (implied, others) = ORIENTATIONS.split_at(implied);
+        Self {
+            symmetries: Some(
+                implied.iter().copied().chain(others.iter().copied().filter(holds)).collect(),
+            ),
+        }
     }
 
     /// The code of an orbit that starts at an even generation.
@@ -96,24 +103,28 @@ impl Coder {
             })
         };
         let phases: Vec<_> = phases.filter(fits).collect();
-        let mut spellings = Vec::new();
+        let mut views = Vec::new();
         for &turn in self.symmetries.as_deref().unwrap_or(&ORIENTATIONS[..SQUARE_ORIENTATIONS]) {
             if self.symmetries.is_some() || (!phases.is_empty() && turn.suits(orbit, stepper)?) {
-                spellings
-                    .extend(phases.iter().map(|phase| spell(phase, turn)).min_by(shortest_first));
+                views.extend(phases.iter().map(|phase| View::new(phase, turn)));
             }
         }
-        let population = orbit.phases[0].population();
-        Ok(
-            match spellings
+        views.sort_unstable_by_key(|view| view.least_length);
+        let mut best: Option<String> = None;
+        for view in views {
+            if view.least_length > best.as_ref().map_or(MAX_LENGTH, String::len) {
+                break;
+            }
+            best = best
                 .into_iter()
-                .min_by(shortest_first)
-                .filter(|best| best.len() <= MAX_LENGTH)
-            {
-                Some(best) => format!("x{}_{best}", prefix(orbit.motion, population)),
-                None => oversized(orbit.motion, population),
-            },
-        )
+                .chain([view.spelling()])
+                .min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        }
+        let population = orbit.phases[0].population();
+        Ok(match best.filter(|best| best.len() <= MAX_LENGTH) {
+            Some(best) => format!("x{}_{best}", prefix(orbit.motion, population)),
+            None => oversized(orbit.motion, population),
+        })
     }
 }
 
@@ -130,23 +141,52 @@ fn prefix(motion: Motion, population: impl std::fmt::Display) -> String {
     }
 }
 
-fn shortest_first(a: &String, b: &String) -> std::cmp::Ordering {
-    (a.len(), a).cmp(&(b.len(), b))
+/// One phase in one orientation.
+struct View<'a> {
+    phase: &'a Shape,
+    turn: Orientation,
+    corner: (i64, i64),
+    used_bits: u8,
+    /// Its spelling is no shorter. This is much quicker to find, and rules most views out.
+    least_length: usize,
 }
 
-/// One part for each bit of the states, the lowest first.
-fn spell(phase: &Shape, turn: Orientation) -> String {
-    let (mut left, mut top, mut used_bits) = (i64::MAX, i64::MAX, 0);
-    for cell in phase.cells() {
-        let (x, y) = turn.apply(cell.x, cell.y);
-        (left, top, used_bits) = (left.min(x), top.min(y), used_bits | cell.state);
+impl<'a> View<'a> {
+    fn new(phase: &'a Shape, turn: Orientation) -> Self {
+        const STRIP: u32 = 5;
+        let mut view =
+            Self { phase, turn, corner: (i64::MAX, i64::MAX), used_bits: 0, least_length: 0 };
+        for cell in phase.cells() {
+            let (x, y) = turn.apply(cell.x, cell.y);
+            view.corner = (view.corner.0.min(x), view.corner.1.min(y));
+            view.used_bits |= cell.state;
+        }
+        // In the first plane, each column in use takes a character, and so does each gap before one.
+        let mut strips = [0u64; 8];
+        for (x, y) in view.plane(0) {
+            if let (Some(strip), Some(column)) =
+                (strips.get_mut((y / STRIP) as usize), 1u64.checked_shl(x))
+            {
+                *strip |= column;
+            }
+        }
+        let characters = |columns: &u64| (columns | columns >> 1).count_ones() as usize;
+        let strip_ends = strips.iter().rposition(|&columns| columns != 0).unwrap_or(0);
+        view.least_length = strips.iter().map(characters).sum::<usize>() + strip_ends;
+        view
     }
-    let from_corner = |cell: &Cell| {
-        let (x, y) = turn.apply(cell.x, cell.y);
-        ((x - left) as u32, (y - top) as u32)
-    };
-    let plane = |bit: u32| {
-        wechsler(phase.cells().iter().filter(|cell| cell.state >> bit & 1 == 1).map(from_corner))
-    };
-    (1..=used_bits.ilog2()).fold(plane(0), |spelling, bit| spelling + "_" + &plane(bit))
+
+    /// The places, from the corner, of the cells whose state has this bit.
+    fn plane(&self, bit: u32) -> impl Iterator<Item = (u32, u32)> {
+        self.phase.cells().iter().filter(move |cell| cell.state >> bit & 1 == 1).map(|cell| {
+            let (x, y) = self.turn.apply(cell.x, cell.y);
+            ((x - self.corner.0) as u32, (y - self.corner.1) as u32)
+        })
+    }
+
+    /// One part for each bit of the states, the lowest first.
+    fn spelling(&self) -> String {
+        let part = |bit: u32| wechsler(self.plane(bit));
+        (1..=self.used_bits.ilog2()).fold(part(0), |spelling, bit| spelling + "_" + &part(bit))
+    }
 }

@@ -150,8 +150,8 @@ impl Catalogue {
     /// Whether a small cluster of `cells` that has some `restless` ones soon becomes two of itself.
     pub fn finds_replicator(&mut self, cells: &Shape, restless: &Shape) -> Result<bool> {
         const MAX_CELLS: u64 = 150;
-        const TRIED: usize = 4;
-        const GENERATIONS: u64 = 100;
+        const TRIED: usize = 8;
+        const GENERATIONS: u64 = 200;
         // In some phases a replicator is in several pieces.
         let mut clusters = clusters::within(cells, cells, 2 * self.influence());
         clusters.retain(|cluster| {

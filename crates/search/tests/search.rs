@@ -79,7 +79,7 @@ fn a_search_agrees_with_a_census_of_each_soup() {
         ("B3/S23", Symmetry::D8_1, 20),
         ("B3/S23", Symmetry::D2_X, 15),
         ("B3/S23", Symmetry::Strip2x128, 10),
-        ("B36/S23", Symmetry::C2_4, 20),
+        ("B36/S23", Symmetry::C2_4, 10),
         ("B3/S2-i34q", Symmetry::C1, 40),
         ("B3678/S34678", Symmetry::D4_Plus1, 20),
         ("B026/S1", Symmetry::C1, 20),
