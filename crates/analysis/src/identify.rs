@@ -12,7 +12,7 @@ use crate::apgcode::{Coder, oversized};
 use crate::bounded::run_to_cycle;
 use crate::catalogue::{Catalogue, Object};
 use crate::census::when_settled;
-use crate::names::{common_name, name_of_source, name_of_start};
+use crate::names::{common_name, name_of_object, name_of_source, name_of_start};
 use crate::orbit::{MAX_CELLS, Motion, Orbit};
 use crate::periodicity::{find_return, natural_returns, short_orbit};
 use crate::run::{Run, anchor_for, plain, population};
@@ -231,7 +231,7 @@ impl Inquiry<'_> {
         Ok(Identity {
             heat: Some(orbit.heat()),
             population_range: populations().min().zip(populations().max()),
-            name: common_name(&self.world.rule, &apgcode),
+            name: name_of_object(self.world, &apgcode),
             apgcode: Some(apgcode),
             ..Identity::repeating(orbit.motion)
         })

@@ -40,6 +40,13 @@ pub fn common_name(rule: &Rule, apgcode: &str) -> Option<String> {
     Some(kind.into())
 }
 
+/// The name of an object that `world` is one phase of.
+pub(crate) fn name_of_object(world: &World, apgcode: &str) -> Option<String> {
+    // Life's built-in objects are all listed by code.
+    let built_in = || (world.rule.name() != LIFE).then(|| name_of_start(world)).flatten();
+    common_name(&world.rule, apgcode).or_else(built_in)
+}
+
 fn entries_for(rule: &Rule) -> impl Iterator<Item = &'static Entry> {
     library::all().iter().filter(|entry| entry.rule == rule.name())
 }

@@ -126,8 +126,8 @@ impl Settler<'_> {
             let spent = age >= self.limits.generations || self.has_outgrown_limit()?;
             let may_never_settle =
                 spent || age >= self.limits.spreading_generations || self.is_growing();
-            let survey = self.survey(&world, age, may_never_settle)?;
-            let restless = match &survey {
+            let mut survey = self.survey(&world, age, may_never_settle)?;
+            let restless = match &mut survey {
                 Some(Survey { objects, unknown }) if unknown.is_empty() => {
                     match next_encounter(objects, self.catalogue.influence()) {
                         None => Some(Vec::new()),
@@ -240,7 +240,7 @@ impl Settler<'_> {
     /// What the unknown clusters of `world` are, if it is time to say.
     fn diagnose(
         &mut self,
-        survey: &Survey,
+        survey: &mut Survey,
         world: &World,
         elapsed: u64,
         spent: bool,
@@ -266,7 +266,7 @@ impl Settler<'_> {
 
     fn linear_growth(
         &mut self,
-        survey: &Survey,
+        survey: &mut Survey,
         all: &Shape,
         world: &World,
         elapsed: u64,
@@ -279,7 +279,13 @@ impl Settler<'_> {
             Run::new(&alone, self.options, self.stop)?.populations(length as usize + 1, 1)
         };
         let populations = populations_alone(all)?;
-        let Some(growth) = Growth::linear(&populations) else { return Ok(None) };
+        let Some(growth) = Growth::linear(&populations) else {
+            // A puffer whose smoke lingers for longer than the window runs only with its trail.
+            let whole = Shape::of(&world.pattern, &self.anchor)?;
+            let Some(growth) = Growth::linear(&populations_alone(&whole)?) else { return Ok(None) };
+            survey.objects.clear();
+            return Ok(Some(vec![(growth, whole)]));
+        };
 
         self.run.advance(length - watched)?;
         let others: u64 =

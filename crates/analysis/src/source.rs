@@ -56,10 +56,36 @@ pub(crate) fn motion_of_source(
             && let Some((dx, dy)) = changes(0, laps / 2).offset_to(&changes(laps / 2, laps))
             && (dx, dy) != (0, 0)
         {
-            return Ok(Some(Motion { period: run.elapsed() / 2, dx, dy }));
+            let motion = Motion { period: run.elapsed() / 2, dx, dy };
+            run.restart(world, 0)?;
+            return least_period(motion, &first, anchor, &mut run).map(Some);
         }
     }
     Ok(None)
+}
+
+/// Oscillators in the trail can make `motion` a multiple of the puffer's own. That is the least one
+/// after which the front half of the pattern, which `run` starts with, returns.
+fn least_period(motion: Motion, first: &Shape, anchor: &BigPoint, run: &mut Run) -> Result<Motion> {
+    let step = motion.velocity();
+    let progress = |cell: &Cell| step.dx * cell.x + step.dy * cell.y;
+    let Some(front) = first.cells().iter().map(progress).max() else { return Ok(motion) };
+    let middle = first.cells().iter().map(progress).min().unwrap_or(front).midpoint(front);
+    if front - middle < 2 * (step.dx * motion.dx + step.dy * motion.dy) {
+        // Too little of the trail is here to show how it repeats.
+        return Ok(motion);
+    }
+    let front_half = |shape: &Shape| shape.filtered(|cell| progress(cell) > middle);
+    let steps = motion.period / step.period;
+    for count in (1..steps).filter(|&count| steps.is_multiple_of(count)) {
+        let (period, dx, dy) =
+            (step.period * count, step.dx * count as i64, step.dy * count as i64);
+        run.advance(period - run.elapsed())?;
+        if front_half(&Shape::of(&run.pattern()?, anchor)?.shifted(-dx, -dy)) == front_half(first) {
+            return Ok(Motion { period, dx, dy });
+        }
+    }
+    Ok(motion)
 }
 
 fn without_ships(shape: &Shape, catalogue: &mut Catalogue) -> Result<Shape> {

@@ -82,7 +82,7 @@ fn a_search_agrees_with_a_census_of_each_soup() {
         ("B36/S23", Symmetry::C2_4, 10),
         ("B3/S2-i34q", Symmetry::C1, 40),
         ("B3678/S34678", Symmetry::D4_Plus1, 20),
-        ("B026/S1", Symmetry::C1, 20),
+        ("B01245/S0125", Symmetry::C1, 20),
         ("23/3/3", Symmetry::C1, 5),
     ] {
         let search = search(rule, symmetry, "agree_");

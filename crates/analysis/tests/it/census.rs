@@ -83,7 +83,15 @@ fn bounded_grids_settle_too() {
 
 fn calm_rule() -> impl Strategy<Value = &'static str> {
     prop::sample::select(
-        &["B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B026/S1", "23/3/3", "R2,C2,S6-9,B7-8"][..],
+        &[
+            "B3/S23",
+            "B36/S125",
+            "B3/S2-i34q",
+            "B2/S34H",
+            "B01245/S0125",
+            "23/3/3",
+            "R2,C2,S6-9,B7-8",
+        ][..],
     )
 }
 

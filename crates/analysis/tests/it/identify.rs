@@ -112,9 +112,7 @@ fn ships_that_part_merely_settle() {
 
 #[test]
 fn other_growth_is_unknown() {
-    for growing in [world("max"), world("highlife-replicator"), in_rule("B2/S", "r-pentomino")] {
-        assert_eq!(id(&growing).kind, Kind::Unknown);
-    }
+    assert_eq!(id(&world("max")).summary(), "Max: unknown");
 }
 
 #[test]

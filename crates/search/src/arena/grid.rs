@@ -29,8 +29,10 @@ pub(super) struct Tile {
 }
 
 impl Tile {
+    /// A layer has a spare tile all round, which lets the compiler drop its bounds checks.
+    #[inline(always)]
     fn index(self) -> usize {
-        self.row * STRIDE + self.column
+        (self.row % TILES + 1) * STRIDE + self.column % TILES + 1
     }
 
     /// Its top-left cell.
@@ -86,7 +88,7 @@ impl TileSet {
 }
 
 /// A square for each phase of each tile.
-pub(super) struct Layer(Box<[[Square; 2]; TILES * STRIDE]>);
+pub(super) struct Layer(Box<[[Square; 2]; (TILES + 2) * STRIDE]>);
 
 impl Layer {
     fn new() -> Self {
@@ -158,7 +160,9 @@ impl Grid {
             let tile = Tile { column: x / side, row: y / side };
             *self.live.0[tile.index()][Phase::Home as usize].row_mut(y as i64) |=
                 1 << (x % side + REACH as usize);
-            self.used.add(tile.row, 1 << tile.column);
+            if self.used.columns[tile.row] >> tile.column & 1 == 0 {
+                self.used.add(tile.row, 1 << tile.column);
+            }
         }
         for (row, columns) in self.used.rows() {
             note_edit(&mut self.due, row, columns);
@@ -275,6 +279,7 @@ impl Stepper<'_> {
         logic: &[L; 2],
     ) -> Result<(), Overflow> {
         let (from, to) = (usize::from(!FORWARD), usize::from(FORWARD));
+        let tiles = &mut *self.live.0;
         for row in SetBits(self.due[from].rows) {
             let columns = self.due[from].columns[row];
             if (columns | 1 << row) & EDGES != 0 {
@@ -285,7 +290,7 @@ impl Stepper<'_> {
             let masks = Masks::new(FORWARD, row);
             let mut wakes = Wakes::default();
             for column in SetBits(columns) {
-                let (tiles, index) = (&mut *self.live.0, Tile { column, row }.index());
+                let index = Tile { column, row }.index();
                 let source = |offset: usize| {
                     &tiles[if FORWARD { index + offset } else { index - offset }][from]
                 };

@@ -158,6 +158,10 @@ impl Arena {
             self.grid.erase_cells(ship.cells_at(0).cells());
             haul.objects.push(ship);
         }
+        if is_wide {
+            // So that the next sweep sees any replicator in another phase.
+            self.grid.run(1)?;
+        }
         Ok(None)
     }
 
