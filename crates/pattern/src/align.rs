@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
-use crate::node::{id_of, inner_block, leaf_of};
+use crate::node::{id_of, inner_block, leaf_of, with_stack_for};
 use crate::{BigPoint, LEAF_LEVEL, Leaf, Node, NodeId, Pattern, Square};
 
 impl Pattern {
@@ -27,7 +27,7 @@ impl Pattern {
             let (column, row) = shifter.bits[bit as usize];
             block = inner_block(block, column, row);
         }
-        shifter.cut(block, level)
+        with_stack_for(level, || shifter.cut(block, level))
     }
 }
 

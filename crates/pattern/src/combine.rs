@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
-use crate::node::{child, leaf_of};
+use crate::node::{child, leaf_of, with_stack_for};
 use crate::{BigPoint, BigRect, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Pattern, Square};
 
 /// How two patterns become one. A cell counts as present if its state is not 0.
@@ -60,7 +60,8 @@ impl Pattern {
             _ => other.grid_covering(self),
         };
         let (first, second) = (self.square(&origin, level), other.square(&origin, level));
-        Self::new(Combiner { how, memo: HashMap::new() }.squares(&first, &second, level), origin)
+        let mut combiner = Combiner { how, memo: HashMap::new() };
+        Self::new(with_stack_for(level, || combiner.squares(&first, &second, level)), origin)
     }
 
     /// The corner and level of a square on this tree's grid that holds both roots.

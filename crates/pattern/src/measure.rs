@@ -5,12 +5,15 @@ use std::hash::BuildHasher;
 use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
 
+use crate::node::with_stack_for;
 use crate::{BigPoint, BigRect, Content, LEAF_SIDE, Leaf, Node, NodeId, Pattern, Plane};
 
 impl Pattern {
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> BigUint {
-        self.root().map_or(BigUint::ZERO, |root| exact_population(root, &mut HashMap::new()))
+        self.root().map_or(BigUint::ZERO, |root| {
+            with_stack_for(root.level(), || exact_population(root, &mut HashMap::new()))
+        })
     }
 
     /// The smallest rectangle that holds every cell.
@@ -44,7 +47,9 @@ impl Pattern {
         let square = self
             .bounds()
             .and_then(|bounds| self.square(&bounds.top_left(), bounds.covering_level()));
-        square.map_or(0, |node| fingerprint(&node, &mut HashMap::new()))
+        square.map_or(0, |node| {
+            with_stack_for(node.level(), || fingerprint(&node, &mut HashMap::new()))
+        })
     }
 
     fn for_each_distinct_node(&self, mut visit: impl FnMut(&Node)) {

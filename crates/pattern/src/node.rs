@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{LEAF_LEVEL, Leaf};
 
-/// Patterns are at most 2^4096 cells wide, which keeps recursion over them within any stack.
+/// Patterns are at most 2^4096 cells wide, which bounds recursion over them.
 /// Whoever builds a tree from outside input refuses deeper ones.
 pub const MAX_LEVEL: u32 = 4096;
 
@@ -98,6 +98,13 @@ impl Node {
     pub(crate) fn is_full(&self) -> bool {
         self.full
     }
+}
+
+/// Runs a recursion over a tree of this level, on a stack of its own if the thread's is too small.
+pub(crate) fn with_stack_for<R>(level: u32, recursion: impl FnOnce() -> R) -> R {
+    const BYTES_PER_LEVEL: usize = 1024;
+    let needed = level as usize * BYTES_PER_LEVEL;
+    if level <= 64 { recursion() } else { stacker::maybe_grow(needed, 2 * needed, recursion) }
 }
 
 /// A quadrant of a square that is larger than a leaf.

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
+use crate::node::with_stack_for;
 use crate::{BigPoint, BigRect, Content, LEAF_SIDE, Leaf, Node, NodeId, Pattern, Plane, Square};
 
 /// The eight symmetries of the grid. Each leaves cell (0, 0) in place.
@@ -122,7 +123,8 @@ impl Pattern {
             2 * usize::from(y > 0) + usize::from(x > 0)
         });
         let new_leaf = |leaf: &Leaf| Node::leaf(new_leaf(leaf));
-        Rebuilder { destinations, new_leaf: &new_leaf, memo: HashMap::new() }.square(&self.root)
+        let mut rebuilder = Rebuilder { destinations, new_leaf: &new_leaf, memo: HashMap::new() };
+        with_stack_for(self.level(), || rebuilder.square(&self.root))
     }
 }
 

@@ -140,7 +140,7 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file() {
 #[test]
 fn ctrl_c_saves_and_reports_the_generation_reached() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("run glider --engine tiles --gens 1e15 -o part.rle --json");
+    let mut command = sandbox.command("run lwss --engine tiles --gens 1e15 -o part.rle --json");
     let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let catches_ctrl_c = || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -157,5 +157,5 @@ fn ctrl_c_saves_and_reports_the_generation_reached() {
     assert_eq!(output.status.code(), Some(130));
     let reached: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(sandbox.json("run part.rle"), reached);
-    assert_eq!(sandbox.json(&format!("run glider --gens {}", reached["generation"])), reached);
+    assert_eq!(sandbox.json(&format!("run lwss --gens {}", reached["generation"])), reached);
 }
