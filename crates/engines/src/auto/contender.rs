@@ -17,6 +17,8 @@ const GPU_START: f64 = 0.4;
 /// HashLife's first step, for each distinct node of the pattern and for each cell in those.
 const NODE_STEP: f64 = 1.2e-6;
 const CELL_STEP: f64 = 15e-9;
+/// An engine's first moments go on page faults and cold caches, and say nothing of its rate.
+const COLD_START: f64 = 1e-3;
 /// Smaller patterns are quicker to try than to examine.
 const WORTH_EXAMINING: f64 = 2000.0;
 
@@ -161,7 +163,11 @@ impl Contender {
         self.generation = Some(world.generation.clone());
         // An assumption that the last load did nothing to confirm is not made again.
         self.assumed_rate = if self.kind == Kind::Direct { self.rate() } else { self.pace.rate() };
-        self.grace = self.start_seconds;
+        self.grace = if self.kind == Kind::Direct {
+            self.start_seconds.max(COLD_START)
+        } else {
+            self.start_seconds
+        };
         (self.pace, self.leaves) = (Pace::default(), leaves(world));
         Ok(())
     }
