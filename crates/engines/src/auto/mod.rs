@@ -105,6 +105,11 @@ impl Auto {
     /// Loads the present world into a contender, unless a look at that world changes the plan.
     fn bring_to_front(&mut self, turn: &Turn) -> Result<bool, EngineError> {
         let world = self.snapshot()?;
+        if let Some(front) = self.front.filter(|&front| self.contenders[front].kind == Kind::Direct)
+        {
+            // Its rate was measured on the pattern as it is now, not as it was loaded.
+            self.contenders[front].leaves = leaves(&world);
+        }
         let contender = &mut self.contenders[turn.contender];
         let growth = leaves(&world) / contender.leaves;
         if growth > GROWTH {
