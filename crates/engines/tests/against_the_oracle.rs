@@ -264,17 +264,21 @@ fn auto_moves_between_dense_and_tiles() {
 }
 
 #[test]
-fn an_explosion_stops_at_the_memory_budget() {
-    let start = soup("B2/S", 40, 40);
-    for choice in [EngineChoice::Tiles, EngineChoice::Dense] {
-        let mut engine =
-            new_engine(&Options { engine: choice, memory: 1 << 20, ..Options::default() }).unwrap();
-        engine.load(&start).unwrap();
-        let Err(EngineError::OutOfMemory { generation, .. }) =
-            engine.advance(&1_000_000u32.into(), &Stop::new())
-        else {
-            panic!("{choice:?} did not run out of memory");
-        };
-        assert!(engine.snapshot().unwrap() == lidka_engines::advance(&start, generation).unwrap());
+fn an_explosion_stops_at_the_memory_budget_and_loses_nothing() {
+    let choices = [EngineChoice::Tiles, EngineChoice::Dense, EngineChoice::Auto];
+    for (rule, kilobytes) in [("B2/S", 1024), ("B2/S", 300), ("B34/S34", 200), ("B34/S34", 500)] {
+        let start = soup(rule, 100, 100);
+        for choice in choices {
+            let options = Options { engine: choice, memory: kilobytes << 10, ..Options::default() };
+            let mut engine = new_engine(&options).unwrap();
+            engine.load(&start).unwrap();
+            let result = engine.advance(&1_000_000_000u32.into(), &Stop::new());
+            let Err(EngineError::OutOfMemory { generation, .. }) = result else {
+                panic!("{choice:?} did not run {rule} out of memory: {result:?}");
+            };
+            assert!(
+                engine.snapshot().unwrap() == lidka_engines::advance(&start, generation).unwrap()
+            );
+        }
     }
 }

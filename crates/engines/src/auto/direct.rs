@@ -78,13 +78,14 @@ impl Direct {
         }
     }
 
+    /// A failure leaves the present layout as it was.
     fn load_as(&mut self, dense: bool, world: &World) -> Result<(), EngineError> {
         self.layout = if dense {
-            Layout::Dense(Box::new(Dense::new(&self.options)))
+            Layout::Dense(loaded(Dense::new(&self.options), world)?)
         } else {
-            Layout::Tiles(Box::new(Tiles::new(&self.options)))
+            Layout::Tiles(loaded(Tiles::new(&self.options), world)?)
         };
-        self.engine().load(world)
+        Ok(())
     }
 
     /// After running out of memory, tries the other layout, once for each generation.
@@ -104,7 +105,6 @@ impl Direct {
         let (world, was_dense) = (self.snapshot()?, matches!(self.layout, Layout::Dense(_)));
         let moved = self.load_as(!was_dense, &world).is_ok();
         if !moved {
-            self.load_as(was_dense, &world)?;
             self.next_review = self.since_load.saturating_mul(2);
         }
         Ok(moved)
@@ -135,6 +135,11 @@ impl Direct {
     }
 }
 
+fn loaded<E: Engine>(mut engine: E, world: &World) -> Result<Box<E>, EngineError> {
+    engine.load(world)?;
+    Ok(Box::new(engine))
+}
+
 /// How much dearer the average tile is for the edges of a bounded grid.
 fn edge_factor(rule: &Rule) -> f64 {
     let Topology::Bounded(grid) = rule.topology() else { return 1.0 };
@@ -146,6 +151,7 @@ fn edge_factor(rule: &Rule) -> f64 {
 
 impl Engine for Direct {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.layout = Layout::Tiles(Box::new(Tiles::new(&self.options)));
         self.rule = Arc::clone(&world.rule);
         self.generation.clone_from(&world.generation);
         (self.since_load, self.next_review) = (0, u64::MAX);
@@ -201,7 +207,9 @@ impl Engine for Direct {
                 let world = self.snapshot()?;
                 if let Some(period) = self.cycle.sample(self.since_load, &world) {
                     let skipped = &left - &left % period;
-                    self.load(&World { generation: world.generation + &skipped, ..world })?;
+                    let later = World { generation: world.generation + &skipped, ..world };
+                    self.engine().load(&later)?;
+                    self.generation = later.generation;
                     left -= skipped;
                 }
             }

@@ -216,7 +216,12 @@ impl Engine for Auto {
         if self.known.generation != self.generation
             && let Some(engine) = self.front_engine()
         {
-            self.known = engine.snapshot()?;
+            let world = engine.snapshot()?;
+            // An engine that failed while reloading itself has lost its world.
+            if world.generation != self.generation {
+                return Err(self.failure());
+            }
+            self.known = world;
         }
         Ok(self.known.clone())
     }
