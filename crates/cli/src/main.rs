@@ -86,6 +86,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         Some(EngineError::OutOfMemory { .. }) => {
             Some("allow more with --memory, as in --memory 8G")
         }
+        Some(EngineError::OutOfRange { engine: "hash", .. }) => {
+            Some("patterns are at most 2^4096 cells wide")
+        }
         Some(EngineError::Unsupported { .. } | EngineError::OutOfRange { .. }) => {
             Some("--engine auto, the default, chooses among all the engines")
         }

@@ -204,6 +204,13 @@ fn every_engine_that_can_leap_lands_in_the_same_place() {
         assert_eq!(run(&mut *engine(choice, Isa::best(), 1), &r_pentomino, far.clone()), expected);
     }
 
+    for choice in [EngineChoice::Tiles, EngineChoice::Auto] {
+        let mut engine = engine(choice, Isa::best(), 1);
+        engine.load(&r_pentomino).unwrap();
+        let too_far = engine.advance(&(BigUint::from(1u8) << 5000u32), &Stop::new());
+        assert!(matches!(too_far, Err(EngineError::OutOfRange { .. })), "{choice:?}");
+    }
+
     // On this torus a glider is back after 4 * 44 * 13 generations.
     let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
     let torus = World::new(glider, "B3/S23:T44,13".parse::<Rule>().unwrap());

@@ -140,14 +140,11 @@ impl Auto {
         }
     }
 
-    /// Why no engine can go on. Running out of memory says more than any other reason.
+    /// Why no engine can go on. HashLife reaches furthest, so its reason says the most.
     fn failure(&self) -> EngineError {
-        let failures = || self.contenders.iter().filter_map(|contender| contender.failure.as_ref());
+        let last_resort = self.contenders.iter().rfind(|contender| contender.kind != Kind::Gpu);
         let generation = self.generation.clone();
-        match failures()
-            .find(|failure| matches!(failure, EngineError::OutOfMemory { .. }))
-            .or(failures().next())
-        {
+        match last_resort.and_then(|contender| contender.failure.as_ref()) {
             Some(EngineError::OutOfMemory { .. }) | None => {
                 EngineError::OutOfMemory { budget_bytes: self.options.memory, generation }
             }

@@ -6,7 +6,7 @@
 
 use hashbrown::HashSet;
 use lidka_kernel::tile::{REACH, SIDE};
-use lidka_pattern::{BigInt, BigPoint, Combine, Pattern};
+use lidka_pattern::{BigInt, BigPoint, Combine, MAX_LEVEL, Pattern};
 use lidka_rules::{LocalRule, NeighbourhoodTable};
 use num_bigint::BigUint;
 
@@ -83,6 +83,16 @@ impl Gliders {
 
     pub fn population(&self) -> u64 {
         5 * self.parked.len() as u64
+    }
+
+    /// Whether `passes` more would make the pattern wider than any may be.
+    pub fn would_outgrow(&self, passes: &BigUint, has_tiles: bool) -> bool {
+        let parts = |first: &Glider| {
+            has_tiles || self.parked.iter().any(|other| other.direction != first.direction)
+        };
+        self.interval.is_none()
+            && (&self.passes + passes).bits() + 3 > MAX_LEVEL.into()
+            && self.parked.first().is_some_and(parts)
     }
 
     /// The passes that may be run before the next review; `None` if there is no limit.

@@ -129,7 +129,11 @@ impl Run {
                 _ => self.leg(&wanted - &passes, Threads::None, options, stop),
             };
             passes += done;
-            end = if ended != End::OutOfMemory && stop.requested() { End::Stopped } else { ended };
+            end = if !matches!(ended, End::OutOfMemory | End::TooWide) && stop.requested() {
+                End::Stopped
+            } else {
+                ended
+            };
         }
         let done = if passes == wanted {
             self.ahead = (total % self.stride).to_u32().unwrap_or(0);
@@ -140,13 +144,15 @@ impl Run {
             passes * self.stride - std::mem::take(&mut self.ahead)
         };
         self.generation += &done;
-        if end == End::OutOfMemory {
-            return Err(EngineError::OutOfMemory {
+        let generation = || self.generation.clone();
+        match end {
+            End::OutOfMemory => Err(EngineError::OutOfMemory {
                 budget_bytes: options.memory,
-                generation: self.generation.clone(),
-            });
+                generation: generation(),
+            }),
+            End::TooWide => Err(EngineError::OutOfRange { engine: NAME, generation: generation() }),
+            _ => Ok(done),
         }
-        Ok(done)
     }
 
     /// The gliders that are not in the tiles.
@@ -168,6 +174,13 @@ impl Run {
             self.gliders.as_mut().filter(|gliders| gliders.until_review() == Some(0))
         {
             gliders.review(&mut self.map, self.visited.len());
+        }
+        if self
+            .gliders
+            .as_ref()
+            .is_some_and(|gliders| gliders.would_outgrow(&wanted, self.map.len() > 0))
+        {
+            return (BigUint::ZERO, End::TooWide);
         }
         let until_review = self.gliders.as_ref().and_then(Gliders::until_review);
         let limit = until_review.map(BigUint::from).into_iter().fold(wanted, BigUint::min);
@@ -286,6 +299,7 @@ enum End {
     Asleep,
     WantsThreads,
     OutOfMemory,
+    TooWide,
 }
 
 fn most_tiles(options: &Options, planes: usize) -> usize {
