@@ -27,10 +27,10 @@ mod tiles;
 
 pub use auto::Auto;
 pub use batch::step_batch;
-pub use bytes::*;
+pub use bytes::ByteTiles;
 pub use dense::Dense;
 pub use engine::{Engine, EngineError, Stats, TileReport};
-pub use hashlife::*;
+pub use hashlife::HashLife;
 pub use lidka_kernel::Isa;
 use lidka_pattern::World;
 use num_bigint::BigUint;

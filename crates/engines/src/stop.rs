@@ -37,8 +37,4 @@ impl Stop {
     pub fn requested(&self) -> bool {
         self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
-
-    pub fn deadline(&self) -> Option<Instant> {
-        self.deadline
-    }
 }

@@ -49,11 +49,6 @@ impl Kernel {
         self.isa
     }
 
-    /// Whether the logic is that of B3/S23; there may still be decay.
-    pub fn is_life(&self) -> bool {
-        matches!(self.logic, Compiled::Life)
-    }
-
     /// How cells age, if the rule has more than two states.
     pub fn decay(&self) -> Option<Decay> {
         self.decay
