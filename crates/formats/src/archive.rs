@@ -17,6 +17,7 @@ pub(crate) fn is_zip(bytes: &[u8]) -> bool {
 
 /// Reads everything, but no more than `limit` bytes. `expected` is the size, or 0 if unknown.
 pub(crate) fn read_limited(source: impl Read, expected: u64, limit: usize) -> Result<Vec<u8>> {
+    let limit = limit.min(lidka_pattern::room());
     if expected > limit as u64 {
         return Err(too_long(limit));
     }
@@ -32,8 +33,9 @@ pub(crate) fn too_long(limit: usize) -> Error {
 pub(crate) fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
     // The size ends the file, but is nonsense if the file is cut short.
     let stated = bytes.last_chunk().map_or(0, |&size| u32::from_le_bytes(size));
-    let expected = u64::from(stated).min(16 * bytes.len() as u64).min(limits::FILE_BYTES as u64);
-    read_limited(MultiGzDecoder::new(bytes), expected, limits::FILE_BYTES)
+    let limit = limits::FILE_BYTES.min(lidka_pattern::room());
+    let expected = u64::from(stated).min(16 * bytes.len() as u64).min(limit as u64);
+    read_limited(MultiGzDecoder::new(bytes), expected, limit)
         .map_err(|error| damaged("gzip", error))
 }
 

@@ -1,6 +1,6 @@
 //! Collecting a file's cells, within the limits.
 
-use lidka_pattern::{BigPoint, Pattern, PatternBuilder};
+use lidka_pattern::{BigPoint, NODE_BYTES, NoRoom, Pattern, PatternBuilder, room, with_room};
 
 use crate::number::grouped;
 use crate::{Error, Result, limits};
@@ -13,6 +13,7 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
+    #[inline]
     pub fn check_reach(x: i64, y: i64) -> Result<()> {
         if x.unsigned_abs().max(y.unsigned_abs()) > limits::SPAN.unsigned_abs() {
             let limit = grouped(&limits::SPAN);
@@ -56,17 +57,24 @@ impl Canvas {
         self.add_word(x, y, word)
     }
 
-    pub fn finish(self) -> Pattern {
-        self.builder.build(&BigPoint::ZERO)
+    pub fn finish(self) -> Result<Pattern> {
+        Ok(with_room(room().min(limits::TREE_BYTES), || self.builder.build(&BigPoint::ZERO))?)
     }
 
     #[inline]
     fn check_room(&self) -> Result<()> {
-        if self.builder.leaf_count() * planes(self.state_bits) > limits::TILES {
+        let tiles = self.builder.leaf_count() * planes(self.state_bits);
+        if tiles > limits::TILES {
             return Err(too_many_tiles());
         }
-        Ok(())
+        check_memory(tiles * NODE_BYTES)
     }
+}
+
+/// Keeps a reader within the room that its caller has given it.
+#[inline]
+pub(crate) fn check_memory(bytes: usize) -> Result<()> {
+    if bytes > room() { Err(NoRoom::Memory(room()).into()) } else { Ok(()) }
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use lidka_pattern::NoRoom;
 use lidka_rules::RuleError;
 
 /// The result of reading, writing or looking something up.
@@ -91,6 +92,12 @@ impl fmt::Display for Error {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl From<NoRoom> for Error {
+    fn from(error: NoRoom) -> Self {
+        Self::too_large(format!("the pattern is too large: {error}"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, check_memory};
 use crate::draft::Draft;
 use crate::number::grouped;
 use crate::{Error, Result, limits};
@@ -31,7 +31,7 @@ fn read_png(bytes: &[u8]) -> Result<Draft> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (width, height) = reader.info().size();
     check_size(width, height)?;
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let mut pixels = buffer(reader.output_buffer_size().unwrap_or(0))?;
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     draft(&pixels[..frame.buffer_size()], frame.width as usize, frame.color_type.samples())
 }
@@ -43,7 +43,7 @@ fn read_gif(bytes: &[u8]) -> Result<Draft> {
     let frame = decoder.next_frame_info().map_err(damaged)?.ok_or_else(|| damaged("no frames"))?;
     let width = frame.width;
     check_size(width.into(), frame.height.into())?;
-    let mut pixels = vec![0; decoder.buffer_size()];
+    let mut pixels = buffer(decoder.buffer_size())?;
     decoder.read_into_buffer(&mut pixels).map_err(damaged)?;
     draft(&pixels, width.into(), 4)
 }
@@ -56,6 +56,10 @@ fn check_size(width: u32, height: u32) -> Result<()> {
         )));
     }
     if width == 0 || height == 0 { Err(damaged("no pixels")) } else { Ok(()) }
+}
+
+fn buffer(bytes: usize) -> Result<Vec<u8>> {
+    check_memory(bytes).map(|()| vec![0; bytes])
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -75,5 +79,5 @@ fn draft(pixels: &[u8], width: usize, samples: usize) -> Result<Draft> {
     for (y, row) in (0..).zip(rows) {
         canvas.add_row(0, y, row.chunks_exact(samples).map(is_alive))?;
     }
-    Ok(Draft::loose(canvas.finish(), width as u64, height as u64))
+    Ok(Draft::loose(canvas.finish()?, width as u64, height as u64))
 }

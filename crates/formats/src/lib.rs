@@ -39,6 +39,6 @@ pub use document::{Document, Metadata};
 pub use error::{Error, ErrorKind, Result};
 pub use folders::{config_folder, golly_folders};
 pub use loader::{Loader, READ_EXTENSIONS, is_pattern_path, read};
-pub use rule_files::{open_rule_file, read_text};
-pub use save::{Format, save, to_rle, write, write_atomically};
+pub use rule_files::{open_rule_file, read_rule_file, read_text};
+pub use save::{Format, file_contents, save, to_rle, write, write_atomically};
 pub use suggest::nearest;

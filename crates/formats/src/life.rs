@@ -42,7 +42,7 @@ pub(crate) fn read(found: &Found<'_>) -> Result<Draft> {
     for line in comments.into_iter().chain(found.start) {
         reader.read_line(&line).map_err(|error| error.on_line(line.number))?;
     }
-    Ok(Draft { pattern: reader.canvas.finish(), ..reader.draft })
+    Ok(Draft { pattern: reader.canvas.finish()?, ..reader.draft })
 }
 
 #[derive(Default)]

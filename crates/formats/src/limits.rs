@@ -1,4 +1,6 @@
 //! The sizes past which input is refused, so that a bad file fails quickly in bounded memory.
+//!
+//! Within [`lidka_pattern::with_room`], the unpacked file and the pattern keep to that room too.
 
 /// The size of a pattern file, after decompression.
 pub const FILE_BYTES: usize = 512 << 20;
@@ -9,6 +11,9 @@ pub const RULE_FILE_BYTES: usize = 64 << 20;
 /// Occupied 32 x 32 squares in any format but macrocell; enough for a full board 65,536 cells
 /// wide and high. A square counts once for each bit that its highest state needs.
 pub const TILES: usize = 1 << 22;
+
+/// The memory for the tree over those squares. Squares that lie far apart take more of it.
+pub const TREE_BYTES: usize = 3 << 29;
 
 /// How far a cell may lie from the pattern's corner in any format but macrocell.
 pub const SPAN: i64 = 1_000_000_000_000_000_000;

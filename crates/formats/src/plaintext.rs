@@ -76,7 +76,7 @@ pub(crate) fn read(found: &Found<'_>) -> Result<Draft> {
             y += 1;
         }
     }
-    draft.pattern = canvas.finish();
+    draft.pattern = canvas.finish()?;
     if draft.pattern.is_empty() && !commented && !found.preamble.is_empty() {
         return Err(Error::invalid("no pattern found: the text has no live cells"));
     }

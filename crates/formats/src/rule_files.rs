@@ -51,6 +51,11 @@ pub fn open_rule_file(path: &Path) -> Result<Rule> {
     Ok(Rule::from_rule_file(&read_text(path)?)?)
 }
 
+/// Reads the rule that the contents of a `.rule` file define.
+pub fn read_rule_file(bytes: &[u8]) -> Result<Rule> {
+    Ok(Rule::from_rule_file(&decode(bytes))?)
+}
+
 /// Reads a rule file or other small text, in UTF-8 or as its byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
     let read = || Ok(decode(&read_limited(File::open(path)?, 0, limits::RULE_FILE_BYTES)?));

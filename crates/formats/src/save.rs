@@ -80,17 +80,20 @@ pub fn to_rle(document: &Document) -> Result<String> {
 
 /// Saves in the format of the path's extension, compressed if that ends in `.gz`.
 pub fn save(document: &Document, path: &Path) -> Result<()> {
-    let format = Format::from_path(path)?;
-    let save = || -> Result<()> {
-        let mut bytes = write(document, format)?;
-        if is_gzip_path(path) {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::new(4));
-            encoder.write_all(&bytes)?;
-            bytes = encoder.finish()?;
-        }
-        Ok(write_atomically(path, &bytes)?)
-    };
-    save().map_err(|error| error.in_file(path.display()))
+    write_atomically(path, &file_contents(document, path)?)
+        .map_err(|error| Error::from(error).in_file(path.display()))
+}
+
+/// What [`save`] would write.
+pub fn file_contents(document: &Document, path: &Path) -> Result<Vec<u8>> {
+    let bytes = write(document, Format::from_path(path)?);
+    let bytes = bytes.map_err(|error| error.in_file(path.display()))?;
+    if !is_gzip_path(path) {
+        return Ok(bytes);
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(4));
+    encoder.write_all(&bytes)?;
+    Ok(encoder.finish()?)
 }
 
 /// Replaces a file's contents so that a crash or a full disk leaves the old file whole.

@@ -14,6 +14,7 @@ use lidka_session::{Refusal, Result, Session, Speed};
 use crate::autosave::Autosaver;
 use crate::client::{named_after, remember_file};
 use crate::threads::{lock, spawn};
+use crate::turns::Turns;
 use crate::universe::{Kind, Universe};
 use crate::{Board, Settings, worker};
 
@@ -21,6 +22,8 @@ use crate::{Board, Settings, worker};
 const UNATTENDED_GRACE: Duration = Duration::from_secs(3600);
 /// Changes within this time of each other are autosaved together.
 const AUTOSAVE_DELAY: Duration = Duration::from_millis(500);
+/// More than one, so that a long GIF does not hold up a download.
+const WRITERS: usize = 3;
 
 /// All the boards of one process. Clones share them, and they end with the last clone or board.
 #[derive(Clone)]
@@ -33,9 +36,10 @@ pub(crate) struct Boards {
     pub warnings: Mutex<Vec<String>>,
     /// Held by each of the visitors' long jobs, which are counted by it.
     pub job_token: Arc<()>,
-    /// Held while a visitor's pattern is read. A small file can unpack to a gigabyte before it is
-    /// refused, so they are read one at a time.
-    pub reading: Arc<Mutex<()>>,
+    /// For the patterns that visitors send: a small one can fill its room before it is refused.
+    pub reading: Turns,
+    /// For the files and pictures that visitors ask for.
+    pub writing: Turns,
     /// The main board is first.
     universes: Mutex<Vec<Arc<Universe>>>,
     dirty: Sender<()>,
@@ -67,7 +71,8 @@ impl Host {
             settings,
             warnings: std::mem::take(&mut document.warnings).into(),
             job_token: Arc::default(),
-            reading: Arc::default(),
+            reading: Turns::new(1),
+            writing: Turns::new(WRITERS),
             universes: Mutex::default(),
             dirty,
         }));

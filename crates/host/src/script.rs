@@ -31,7 +31,7 @@ impl Script {
 
     /// Blocks until the request is done, or cancelled by anyone who may edit.
     pub fn request(&self, request: Request) -> Reply {
-        shielded(|| self.answer(request))
+        shielded(self.seat.universe().room_to_edit(), || self.answer(request))
             .unwrap_or_else(|Refusal(message)| Reply::Error { message })
     }
 
@@ -55,10 +55,12 @@ impl Script {
             Request::Tick { generations } => {
                 self.tick(generations.map_or(Ok(1u8.into()), |text| number::parse(&text))?)
             }
-            Request::Reset { pattern: Some(name) } => {
-                self.load(self.seat.board.host.settings().loader.resolve_name(&name)?)
+            Request::Reset { pattern: Some(name) } => self.load(
+                self.read(|| Ok(self.seat.board.host.settings().loader.resolve_name(&name)?))?,
+            ),
+            Request::Load { text } => {
+                self.load(self.read(|| Ok(self.loader().read(text.as_bytes())?))?)
             }
-            Request::Load { text } => self.load(self.loader().read(text.as_bytes())?),
             Request::Put { text, x, y, mode } => self.put(&text, x, y, mode),
             Request::Clear { area: None } => {
                 self.change(|session| session.edit("clearing", Pattern::empty()))
@@ -114,6 +116,17 @@ impl Script {
         Loader { fallback_rule: Some(rule), ..self.seat.board.host.settings().loader.clone() }
     }
 
+    fn read<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _turn = self.seat.board.host.0.reading.wait(self.until_cancelled())?;
+        shielded(self.seat.universe().room_to_read(), read)
+    }
+
+    /// Holds until [`Script::cancel`] is next called.
+    fn until_cancelled(&self) -> impl Fn() -> bool {
+        let cancellations = self.cancellations.load(Ordering::Relaxed);
+        move || self.cancellations.load(Ordering::Relaxed) == cancellations
+    }
+
     fn load(&self, document: Document) -> Result<Reply> {
         self.change(|session| session.load("opening", document))
     }
@@ -126,7 +139,7 @@ impl Script {
         mode: PasteMode,
     ) -> Result<Reply> {
         let Clip { world, area } =
-            Clip::of(crate::work::read_unbounded(&self.loader(), text.as_bytes())?)?;
+            Clip::of(self.read(|| crate::work::read_unbounded(&self.loader(), text.as_bytes()))?)?;
         let place = |text: Option<String>, own: &_| {
             text.map_or(Ok(Clone::clone(own)), |text| universe::integer(&text))
         };
@@ -139,16 +152,18 @@ impl Script {
     }
 
     fn get(&self, format: TextFormat, only_selection: bool) -> Result<Reply> {
+        let _turn = self.seat.board.host.0.writing.wait(self.until_cancelled())?;
         let state = self.seat.universe().state();
-        let (mut document, selection) =
-            (state.session.document(), state.session.selection().cloned());
+        let (mut document, selection, room) =
+            (state.session.document(), state.session.selection().cloned(), state.session.room());
         drop(state);
         if only_selection {
             let area = selection.as_ref().ok_or_else(|| Refusal::new("Nothing is selected."))?;
             document = document.world.with_pattern(document.world.pattern.clipped(area)).into();
         }
         let format = if format == TextFormat::Mc { Format::Macrocell } else { Format::Rle };
-        let text = String::from_utf8(lidka_formats::write(&document, format)?)?;
+        let text =
+            String::from_utf8(shielded(room, || Ok(lidka_formats::write(&document, format)?))?)?;
         Ok(Reply::Pattern { text, selection: selection.as_ref().map(Area::from) })
     }
 
@@ -161,8 +176,7 @@ impl Script {
     /// Sets the session going, and waits for it to arrive.
     fn travel(&self, set_off: impl FnOnce(&mut Session)) -> Result<Reply> {
         let universe = self.seat.universe();
-        let cancellations = self.cancellations.load(Ordering::Relaxed);
-        let is_wanted = || self.cancellations.load(Ordering::Relaxed) == cancellations;
+        let is_wanted = self.until_cancelled();
         let mut state = universe.wait_while(None, |state| state.script_ticking && is_wanted());
         if state.closed || !is_wanted() {
             return Err(Refusal::new("The request was cancelled."));

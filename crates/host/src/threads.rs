@@ -4,6 +4,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use lidka_pattern::with_room;
 use lidka_session::{Refusal, Result};
 
 /// Tells a client or script that there is news.
@@ -35,9 +36,9 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     })
 }
 
-/// Turns a panic into a refusal.
-pub(crate) fn shielded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch(work).unwrap_or_else(|cause| {
-        Err(Refusal(format!("That failed because of a bug in lidka: {cause}")))
-    })
+/// Turns a panic, or an operation that builds more than `room` bytes of pattern, into a refusal.
+pub(crate) fn shielded<T>(room: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch(|| with_room(room, work))
+        .map_err(|cause| Refusal(format!("That failed because of a bug in lidka: {cause}")))?
+        .map_err(|cause| Refusal(format!("Nothing was done, since {cause}.")))?
 }

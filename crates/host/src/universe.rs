@@ -1,12 +1,13 @@
 //! A session, shared between its worker and its clients.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
 use lidka_engines::{Options, Stats, Stop};
 use lidka_pattern::BigRect;
-use lidka_session::{Order, Session};
+use lidka_session::{Order, Session, USUAL_ROOM};
 
 use crate::autosave::Slot;
 use crate::threads::{Wake, lock};
@@ -114,7 +115,8 @@ impl Universe {
         let stamp = |state: &State| (state.session.stamp(), state.audience(), state.abandoned);
         let mut state = self.state();
         let before = stamp(&state);
-        let result = change(&mut state);
+        // Work that is given up may come after a change that others must still hear of.
+        let result = catch_unwind(AssertUnwindSafe(|| change(&mut state)));
         if let Some((order, stop)) = &state.in_flight
             && (state.closed || !state.session.still_wants(order))
         {
@@ -128,7 +130,18 @@ impl Universe {
             // A full channel means that the autosaver has been told already.
             self.dirty.try_send(()).ok();
         }
-        result
+        result.unwrap_or_else(|cause| resume_unwind(cause))
+    }
+
+    /// The bytes that one operation of an edit may build. An edit holds the lock, and cannot be
+    /// cancelled, so this is what keeps it short.
+    pub fn room_to_edit(&self) -> usize {
+        self.state().session.room().min(self.engine_options.memory)
+    }
+
+    /// The bytes for a pattern that a visitor sends.
+    pub fn room_to_read(&self) -> usize {
+        USUAL_ROOM.min(self.engine_options.memory)
     }
 
     pub fn wake_watchers(&self) {

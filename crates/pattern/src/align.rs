@@ -1,9 +1,12 @@
 //! Cutting a square out of a pattern at any offset.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 
 use crate::node::{id_of, inner_block, leaf_of, with_stack_for};
+use crate::room::check_nodes;
 use crate::{BigPoint, LEAF_LEVEL, Leaf, Node, NodeId, Pattern, Square};
 
 impl Pattern {
@@ -22,16 +25,41 @@ impl Pattern {
         let mut block = [&None; 4];
         block[2 * place(&offset.y)? + place(&offset.x)?] = &root;
 
-        let mut shifter = Shifter::new(&offset, top);
+        let mut shifter = Shifter::new(&offset, top, self.level());
+        let mut block = Block { squares: block, is_alone: block.map(Option::is_some) };
         for bit in (level..top).rev() {
             let (column, row) = shifter.bits[bit as usize];
-            block = inner_block(block, column, row);
+            block = block.inner(column, row, shifter.root_level);
         }
         with_stack_for(level, || shifter.cut(block, level))
     }
 }
 
+/// Two by two squares of one level.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    squares: [&'a Square; 4],
+    /// Whether each stands at only one place in the tree. If any does, the block cannot be met
+    /// again; leaving those out of the memo spares a pattern that shares nothing most of its cost.
+    is_alone: [bool; 4],
+}
+
+impl Block<'_> {
+    fn inner(self, column: usize, row: usize, root_level: u32) -> Self {
+        let squares = inner_block(self.squares, column, row);
+        let is_alone = std::array::from_fn(|quadrant| {
+            let parent = (row + quadrant / 2) / 2 * 2 + (column + quadrant % 2) / 2;
+            let has_one_parent =
+                |node: &Arc<Node>| Arc::strong_count(node) == 1 || node.level() == root_level;
+            self.is_alone[parent] && squares[quadrant].as_ref().is_some_and(has_one_parent)
+        });
+        Self { squares, is_alone }
+    }
+}
+
 struct Shifter {
+    root_level: u32,
+    built: usize,
     /// The bits of the offset, for x and y.
     bits: Vec<(usize, usize)>,
     /// Up to these levels, the offset is a whole number of nodes across and down.
@@ -41,7 +69,7 @@ struct Shifter {
 }
 
 impl Shifter {
-    fn new(offset: &BigPoint, levels: u32) -> Self {
+    fn new(offset: &BigPoint, levels: u32, root_level: u32) -> Self {
         let bits: Vec<(usize, usize)> = (0..levels.into())
             .map(|bit| (offset.x.bit(bit).into(), offset.y.bit(bit).into()))
             .collect();
@@ -51,41 +79,46 @@ impl Shifter {
             within_leaf: low.fold((0, 0), |(x, y), (dx, dy)| (2 * x + dx, 2 * y + dy)),
             aligned: (aligned(&offset.x), aligned(&offset.y)),
             bits,
+            root_level,
+            built: 0,
             memo: HashMap::new(),
         }
     }
 
     /// The square of `level` that starts at the offset within a 2 x 2 block of that level.
-    fn cut(&mut self, mut block: [&Square; 4], level: u32) -> Square {
+    fn cut(&mut self, mut block: Block<'_>, level: u32) -> Square {
         let (whole_x, whole_y) = (self.aligned.0 >= level.into(), self.aligned.1 >= level.into());
         if whole_x && whole_y {
-            return block[0].clone();
+            return block.squares[0].clone();
         }
-        if whole_x {
-            (block[1], block[3]) = (&None, &None);
+        for (quadrant, is_unused) in [(1, whole_x), (2, whole_y), (3, whole_x || whole_y)] {
+            if is_unused {
+                (block.squares[quadrant], block.is_alone[quadrant]) = (&None, false);
+            }
         }
-        if whole_y {
-            (block[2], block[3]) = (&None, &None);
-        }
-        let key = block.map(id_of);
+        let (key, may_recur) = (block.squares.map(id_of), block.is_alone == [false; 4]);
         if key == [None; 4] {
             return None;
         }
-        if let Some(known) = self.memo.get(&key) {
+        if may_recur && let Some(known) = self.memo.get(&key) {
             return known.clone();
         }
         let square = if level == LEAF_LEVEL {
-            Node::leaf(self.cut_leaf(block.map(leaf_of)))
+            Node::leaf(self.cut_leaf(block.squares.map(leaf_of)))
         } else {
             let (column, row) = self.bits[level as usize - 1];
             let mut children = [None, None, None, None];
             for (quadrant, child) in children.iter_mut().enumerate() {
-                *child = self
-                    .cut(inner_block(block, column + quadrant % 2, row + quadrant / 2), level - 1);
+                let inner = block.inner(column + quadrant % 2, row + quadrant / 2, self.root_level);
+                *child = self.cut(inner, level - 1);
             }
             Node::branch(children)
         };
-        self.memo.insert(key, square.clone());
+        if may_recur {
+            self.memo.insert(key, square.clone());
+        }
+        self.built += 1;
+        check_nodes(self.built);
         square
     }
 

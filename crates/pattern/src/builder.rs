@@ -2,15 +2,26 @@
 
 use hashbrown::HashMap;
 
+use crate::room::check_nodes;
 use crate::{BigPoint, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, Pattern, Plane, Square};
 
 /// Collects cells in any order. Positions count from the anchor that [`PatternBuilder::build`]
 /// is given.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct PatternBuilder {
     leaves: Vec<((i64, i64), Leaf)>,
-    index: HashMap<(i64, i64), usize>,
-    last_used: usize,
+    index: HashMap<(i64, i64), u32>,
+    /// For each column, modulo the length, a guess at its index. Files list their cells by rows,
+    /// and so come back to each leaf many times.
+    recent: [u32; RECENT_COLUMNS],
+}
+
+const RECENT_COLUMNS: usize = 256;
+
+impl Default for PatternBuilder {
+    fn default() -> Self {
+        Self { leaves: Vec::new(), index: HashMap::new(), recent: [0; RECENT_COLUMNS] }
+    }
 }
 
 impl PatternBuilder {
@@ -90,13 +101,14 @@ impl PatternBuilder {
     #[inline]
     fn leaf_at(&mut self, column: i64, row: i64) -> &mut Leaf {
         let place = (column, row);
-        if self.leaves.get(self.last_used).is_none_or(|(last, _)| *last != place) {
-            self.last_used = *self.index.entry(place).or_insert_with(|| {
+        let recent = &mut self.recent[column.rem_euclid(RECENT_COLUMNS as i64) as usize];
+        if self.leaves.get(*recent as usize).is_none_or(|(guess, _)| *guess != place) {
+            *recent = *self.index.entry(place).or_insert_with(|| {
                 self.leaves.push((place, Leaf::EMPTY));
-                self.leaves.len() - 1
+                u32::try_from(self.leaves.len() - 1).expect("so many leaves do not fit in memory")
             });
         }
-        &mut self.leaves[self.last_used].1
+        &mut self.leaves[*recent as usize].1
     }
 }
 
@@ -126,7 +138,7 @@ impl Pattern {
         }
         let [x, y] = least.map(|place| i128::from(place) << LEAF_LEVEL);
         Self::new(
-            assemble(&mut nodes, i64::BITS - spread.leading_zeros()),
+            assemble(&mut nodes, i64::BITS - spread.leading_zeros(), &mut 0),
             anchor + &BigPoint::new(x, y),
         )
     }
@@ -134,14 +146,18 @@ impl Pattern {
 
 type PlacedNode = ([i64; 2], Square);
 
-/// The tree over leaves whose places differ only in their lowest `bits` bits.
-fn assemble(leaves: &mut [PlacedNode], bits: u32) -> Square {
-    if leaves.is_empty() || bits == 0 {
-        return leaves.first_mut()?.1.take();
+/// The tree over leaves whose places differ only in their lowest `bits` bits. Its nodes are
+/// added to `built`: leaves that lie far apart need dozens each.
+fn assemble(leaves: &mut [PlacedNode], bits: u32, built: &mut usize) -> Square {
+    let (_, first) = leaves.first_mut()?;
+    *built += 1;
+    if bits == 0 {
+        return first.take();
     }
+    check_nodes(*built);
     let (north, south) = partition(leaves, 1, bits - 1);
     let ((nw, ne), (sw, se)) = (partition(north, 0, bits - 1), partition(south, 0, bits - 1));
-    Node::branch([nw, ne, sw, se].map(|quadrant| assemble(quadrant, bits - 1)))
+    Node::branch([nw, ne, sw, se].map(|quadrant| assemble(quadrant, bits - 1, built)))
 }
 
 fn partition(

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use num_bigint::BigInt;
 
 use crate::node::{child, leaf_of, with_stack_for};
+use crate::room::{check_level, check_nodes};
 use crate::{BigPoint, BigRect, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Pattern, Square};
 
 /// How two patterns become one. A cell counts as present if its state is not 0.
@@ -28,6 +29,7 @@ impl Pattern {
             return Self::empty();
         }
         let level = rect.covering_level();
+        check_level(level);
         let mut solid = Node::leaf(Leaf::from_states(&[[state; LEAF_SIDE]; LEAF_SIDE]));
         for _ in LEAF_LEVEL..level {
             solid = Node::branch(std::array::from_fn(|_| solid.clone()));
@@ -87,6 +89,7 @@ impl Pattern {
                 }
             }
             level += 1;
+            check_level(level);
         }
     }
 }
@@ -125,6 +128,7 @@ impl Combiner {
             Node::branch(children)
         };
         self.memo.insert(key, square.clone());
+        check_nodes(self.memo.len());
         square
     }
 

@@ -6,7 +6,9 @@ use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
 
 use crate::node::with_stack_for;
-use crate::{BigPoint, BigRect, Content, LEAF_SIDE, Leaf, Node, NodeId, Pattern, Plane};
+use crate::{
+    BigPoint, BigRect, Content, LEAF_SIDE, Leaf, NODE_BYTES, Node, NodeId, Pattern, Plane,
+};
 
 impl Pattern {
     /// The number of cells that are not in state 0.
@@ -68,12 +70,11 @@ impl Pattern {
 }
 
 fn node_bytes(node: &Node) -> usize {
-    const COUNTS_AND_ALLOCATOR: usize = 32;
     let planes = match node.content() {
         Content::Leaf(leaf) if leaf.planes().len() > 1 => size_of_val(leaf.planes()),
         _ => 0,
     };
-    size_of::<Node>() + COUNTS_AND_ALLOCATOR + planes
+    NODE_BYTES + planes
 }
 
 fn exact_population(node: &Node, memo: &mut HashMap<NodeId, BigUint>) -> BigUint {

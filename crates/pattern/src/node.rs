@@ -8,6 +8,9 @@ use crate::{LEAF_LEVEL, Leaf};
 /// Whoever builds a tree from outside input refuses deeper ones.
 pub const MAX_LEVEL: u32 = 4096;
 
+/// What a two-state node takes, with its reference counts and the allocator's header.
+pub const NODE_BYTES: usize = size_of::<Node>() + 32;
+
 /// A square of cells; `None` is an empty square of any size.
 pub type Square = Option<Arc<Node>>;
 

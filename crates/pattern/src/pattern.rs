@@ -87,18 +87,6 @@ impl Pattern {
         leaf_of(square).state(x, y)
     }
 
-    /// The pattern with some cells, which count from `anchor`, set to new states, 0 included.
-    #[must_use]
-    pub fn with_cells(&self, anchor: &BigPoint, cells: impl IntoIterator<Item = Cell>) -> Self {
-        let (mut touched, mut states) = (PatternBuilder::new(), PatternBuilder::new());
-        for Cell { x, y, state } in cells {
-            touched.set(x, y, 1);
-            states.set(x, y, state);
-        }
-        self.combine(&touched.build(anchor), Combine::Subtract)
-            .combine(&states.build(anchor), Combine::Or)
-    }
-
     #[must_use]
     pub fn shifted(&self, by: &BigPoint) -> Self {
         Self { root: self.root.clone(), origin: &self.origin + by }

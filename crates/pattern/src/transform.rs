@@ -47,6 +47,14 @@ impl Transform {
         (if negate_x { -x } else { x }, if negate_y { -y } else { y })
     }
 
+    /// The transform that does this one and then `next`.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        let (x, y) = self.apply(1, 2);
+        let does_both = |both: &Self| both.apply(1, 2) == next.apply(x, y);
+        Self::ALL.into_iter().find(does_both).expect("the symmetries form a group")
+    }
+
     /// Where the cells of a rectangle go.
     pub fn apply_to_rect(self, rect: &BigRect) -> BigRect {
         let [start, end] = [rect.top_left(), rect.bottom_right()].map(|corner| {

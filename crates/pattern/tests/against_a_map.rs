@@ -110,8 +110,7 @@ fn clockwise_takes_east_to_south() {
 fn vast_patterns_cost_only_their_depth() {
     let side: BigUint = (BigUint::from(1u8) << 4000) + 7u8;
     let rect = BigRect::new(-3, BigInt::from(1) << 70, side.clone(), side.clone());
-    let holed =
-        Pattern::filled(&rect, 1).with_cells(&rect.top_left(), [Cell { x: 9, y: 9, state: 0 }]);
+    let holed = Pattern::filled(&rect, 1).cleared(&BigRect::new(6, &rect.y + 9, 1u8, 1u8));
     let turned = holed.transformed(Transform::RotateClockwise);
     assert_eq!(turned.population(), &side * &side - 1u8);
     assert_eq!(turned.bounds(), Some(Transform::RotateClockwise.apply_to_rect(&rect)));

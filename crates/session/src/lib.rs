@@ -35,8 +35,8 @@ mod viewer;
 
 use std::fmt;
 
-pub use link::Link;
-pub use session::{Edit, Gesture, Order, Paper, Session};
+pub use link::{Link, Moment};
+pub use session::{Edit, Gesture, Order, Paper, Session, USUAL_ROOM};
 pub use speed::Speed;
 pub use timeline::Checkpoint;
 pub use viewer::{Clip, Forecast, Preferences, Trial, Viewer};

@@ -29,20 +29,33 @@ pub struct Link {
     pub camera: Camera,
 }
 
-impl Link {
+/// What a link is made from, copied from a session so that the slow part needs no lock on it.
+pub struct Moment {
+    /// The generation on show, and the last edit.
+    worlds: [World; 2],
+    name: Option<String>,
+}
+
+impl Moment {
+    pub fn of(session: &Session) -> Self {
+        Self {
+            worlds: [session.world().clone(), session.last_edit().clone()],
+            name: session.paper().metadata.name.clone(),
+        }
+    }
+
     /// The fragment for the generation on show. If that has grown too large, it carries the last
     /// edit instead, so that a link to a gun at generation 10^12 is as short as one to the gun.
-    pub fn write(session: &Session, camera: &Camera) -> Result<String> {
-        let metadata =
-            Metadata { name: session.paper().metadata.name.clone(), ..Metadata::default() };
+    pub fn fragment(&self, camera: &Camera) -> Result<String> {
+        let metadata = Metadata { name: self.name.clone(), ..Metadata::default() };
         let small = |world: &&World| world.pattern.population() <= MOST_CELLS.into();
-        for world in [session.world(), session.last_edit()].into_iter().filter(small) {
+        for world in self.worlds.iter().filter(small) {
             let document = Document::new(world.clone(), metadata.clone());
             let Ok(rle) = lidka_formats::write(&document, Format::Rle) else { continue };
             let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
             gzip.write_all(&rle)?;
             let data = URL_SAFE_NO_PAD.encode(gzip.finish()?);
-            let fragment = format!("{VERSION}~{camera}~{}~{data}", session.generation());
+            let fragment = format!("{VERSION}~{camera}~{}~{data}", self.worlds[0].generation);
             if fragment.len() <= LONGEST {
                 return Ok(fragment);
             }
@@ -51,7 +64,9 @@ impl Link {
             "This pattern is too large for a link. Save it as a file, or share the board.",
         ))
     }
+}
 
+impl Link {
     /// The fragment of `text`, if that is a whole link.
     pub fn fragment_of(text: &str) -> Option<&str> {
         let (address, fragment) = text.trim().split_once('#')?;

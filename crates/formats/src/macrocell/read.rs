@@ -1,9 +1,9 @@
 //! Reading a macrocell file into a shared tree.
 
-use lidka_pattern::{LEAF_LEVEL, LEAF_SIDE, Leaf, Node, Pattern, Plane, Square};
+use lidka_pattern::{LEAF_LEVEL, LEAF_SIDE, Leaf, NODE_BYTES, Node, Pattern, Plane, Square};
 
 use super::{PICTURE_LEVEL, RULE_FILE_MARK, check_counts, check_level, root_corner};
-use crate::canvas::planes;
+use crate::canvas::{check_memory, planes};
 use crate::detect::Found;
 use crate::draft::Draft;
 use crate::error::quoted;
@@ -59,7 +59,10 @@ impl Reader {
                 [level, children @ ..] => self.add_parent(level, children)?,
             },
         }
-        check_counts(self.nodes.len(), self.trees.len(), planes(self.highest_state()))
+        let planes = planes(self.highest_state());
+        let small = size_of_val(&*self.nodes) + size_of_val(&*self.blocks);
+        check_memory(small + self.trees.len() * planes * NODE_BYTES)?;
+        check_counts(self.nodes.len(), self.trees.len(), planes)
     }
 
     fn read_comment(&mut self, text: &str, line: usize) -> Result<()> {

@@ -42,7 +42,7 @@ pub(crate) fn read_body<'a>(lines: Lines<'a>, draft: &mut Draft) -> Result<End<'
     })?;
     let (state, offset) = reader.highest_state;
     draft.highest_state = (state > 1).then(|| (state, lines.number_at(offset)));
-    draft.pattern = reader.canvas.finish();
+    draft.pattern = reader.canvas.finish()?;
     Ok(End {
         width: reader.width.max(reader.x).unsigned_abs(),
         height: reader.y.unsigned_abs() + 1,

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use lidka_formats::{Document, Format, limits, write, write_atomically};
-use lidka_pattern::World;
+use lidka_pattern::{World, with_room};
 use lidka_session::{Refusal, Result};
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,12 @@ impl Saved {
         Ok(write_atomically(path, &gzip.finish()?)?)
     }
 
+    /// What fitted once is not held to the room for uploads.
     pub(super) fn read(path: &Path) -> Result<Self> {
+        with_room(usize::MAX, || Self::parse(path))?
+    }
+
+    fn parse(path: &Path) -> Result<Self> {
         let (header, rest) = open(path)?;
         let mut bytes = Vec::new();
         rest.take(2 * limits::FILE_BYTES as u64).read_to_end(&mut bytes)?;

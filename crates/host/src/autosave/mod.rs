@@ -150,6 +150,7 @@ impl Autosaver {
         let start = Document::new(session.start().clone(), session.paper().metadata.clone());
         let saved = Saved { start, reached: session.world().clone() };
         let summary = summary(&session.paper().info().title, &session.status());
+        let room = session.room();
         drop(state);
 
         if !is_kept {
@@ -157,7 +158,7 @@ impl Autosaver {
             return Ok(true);
         }
         let started = Instant::now();
-        let written = shielded(|| {
+        let written = shielded(room, || {
             fs::create_dir_all(&self.folder)?;
             let claim =
                 slot.claim.take().map_or_else(|| Claim::new(self.path(&universe.id)), Ok)?;

@@ -4,43 +4,36 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lidka_formats::{golly_folders, is_pattern_path, write_atomically};
+use lidka_formats::{golly_folders, is_pattern_path};
 use lidka_session::protocol::{FileEntry, Files};
 use lidka_session::{Refusal, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Client;
 use crate::Settings;
+use crate::remembered::Remembered;
 
-const VERSION: u32 = 1;
 const MOST_RECENT: usize = 12;
 
-#[derive(Serialize, Deserialize)]
-struct RecentFile {
-    version: u32,
+#[derive(Default, Serialize, Deserialize)]
+struct Recent {
     paths: Vec<PathBuf>,
 }
 
-fn list_path(settings: &Settings) -> Option<PathBuf> {
-    Some(settings.state_folder.as_ref()?.join("recent.json"))
+impl Remembered for Recent {
+    const FILE_NAME: &str = "recent.json";
 }
 
-fn recent_paths(settings: &Settings) -> Vec<PathBuf> {
-    let read = || serde_json::from_slice::<RecentFile>(&fs::read(list_path(settings)?).ok()?).ok();
-    let mut paths =
-        read().filter(|file| file.version == VERSION).map(|file| file.paths).unwrap_or_default();
-    paths.retain(|path| path.is_file());
-    paths
+fn recent_paths(settings: &Settings) -> impl Iterator<Item = PathBuf> {
+    Recent::recall(settings).paths.into_iter().filter(|path| path.is_file())
 }
 
-/// Puts a file first among the recent ones. The list is only a convenience, so failing to write it
-/// is not worth a message.
+/// Puts a file first among the recent ones.
 pub(crate) fn remember_file(settings: &Settings, path: &Path) -> Option<()> {
-    let (list, path) = (list_path(settings)?, std::path::absolute(path).ok()?);
-    let older = recent_paths(settings).into_iter().filter(|older| *older != path);
+    let path = std::path::absolute(path).ok()?;
+    let older = recent_paths(settings).filter(|older| *older != path);
     let paths = [path.clone()].into_iter().chain(older).take(MOST_RECENT).collect();
-    fs::create_dir_all(list.parent()?).ok()?;
-    write_atomically(&list, &serde_json::to_vec(&RecentFile { version: VERSION, paths }).ok()?).ok()
+    Recent { paths }.remember(settings)
 }
 
 fn entry(path: PathBuf) -> FileEntry {
@@ -82,7 +75,7 @@ impl Client {
     }
 
     fn list_recent(&mut self) {
-        self.files().recent = recent_paths(self.host().settings()).into_iter().map(entry).collect();
+        self.files().recent = recent_paths(self.host().settings()).map(entry).collect();
     }
 
     fn files(&mut self) -> &mut Files {

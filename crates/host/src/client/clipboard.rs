@@ -11,14 +11,14 @@ use crate::work;
 impl Client {
     /// A cut clears the cells at once, as they were copied; Undo has them if the copy should fail.
     pub(super) fn copy(&mut self, cut: bool) -> Result {
-        let clip = self.edit(|viewer, session| {
-            let clip = viewer.clip(session.world())?;
+        let world = self.edit(|viewer, session| {
+            let world = session.world().clone();
             if cut {
-                session
-                    .edit("cut", session.world().pattern.cleared(&viewer.require_selection()?))?;
+                session.edit("cut", world.pattern.cleared(&viewer.require_selection()?))?;
             }
-            Ok::<_, Refusal>(clip)
+            Ok::<_, Refusal>(world)
         })?;
+        let clip = self.viewer().clip(&world)?;
         let document = Document::from(clip.world.clone());
         let write = move |_: &_| match work::usual_format(&document.world) {
             Format::Rle => Ok(lidka_formats::to_rle(&document)?),

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use lidka_engines::Stop;
 use lidka_session::protocol::{Job, JobKind};
-use lidka_session::{Refusal, Result};
+use lidka_session::{Refusal, Result, Session};
 
 use super::Client;
 use crate::Role;
-use crate::threads::{Wake, lock, shielded, spawn};
+use crate::threads::{Wake, shielded, spawn};
+use crate::turns::Turns;
 
 /// A client's threads, counting those that were cancelled but have yet to notice.
 const MOST_THREADS: usize = 12;
@@ -123,8 +124,7 @@ impl Client {
         let is_long = matches!(kind, JobKind::Identify | JobKind::Census | JobKind::Search);
         let token =
             (is_long && self.role != Role::Owner).then(|| Arc::clone(&self.host().0.job_token));
-        let queue = (kind == JobKind::Open && self.role != Role::Owner)
-            .then(|| Arc::clone(&self.host().0.reading));
+        let (room, queue) = self.terms(kind);
         let jobs = &mut self.jobs;
         if jobs.running.len() >= MOST_THREADS
             || token.as_ref().is_some_and(|token| Arc::strong_count(token) > MOST_LONG_JOBS + 1)
@@ -143,17 +143,29 @@ impl Client {
             wake: Arc::clone(&self.wake),
         };
         spawn("job", move || {
-            let turn = queue.as_deref().map(lock);
-            let result = match reporter.stop.is_cancelled() {
-                true => Err(Refusal::new("That was cancelled.")),
-                false => shielded(|| work(&reporter)),
-            };
-            drop((turn, token));
+            let result = shielded(room, || {
+                let is_wanted = || !reporter.stop.is_cancelled();
+                let _turn = queue.map(|queue| queue.wait(is_wanted)).transpose()?;
+                work(&reporter)
+            });
+            drop(token);
             reporter.send(None, Box::new(|client| finish(client, result?)));
         })?;
         let shown = Job { kind, label: label.into(), progress: None };
         jobs.running.push(Running { id, shown, stop, started: Instant::now() });
         Ok(())
+    }
+
+    /// The bytes that one operation of a job may build, and the queue in which the job waits.
+    fn terms(&self, kind: JobKind) -> (usize, Option<Turns>) {
+        let (universe, boards) = (self.tab().seat.universe(), &self.host().0);
+        let room = self.read(Session::room);
+        match kind {
+            _ if self.role == Role::Owner => (room.max(universe.engine_options.memory), None),
+            JobKind::Open => (universe.room_to_read(), Some(boards.reading.clone())),
+            JobKind::Save => (room, Some(boards.writing.clone())),
+            _ => (room, None),
+        }
     }
 
     /// Takes in what jobs have sent.

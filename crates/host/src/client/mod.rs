@@ -4,6 +4,7 @@ mod browse;
 mod clipboard;
 mod inspect;
 mod jobs;
+mod lighting;
 mod open;
 mod questions;
 mod save;
@@ -19,7 +20,7 @@ use lidka_pattern::World;
 use lidka_render::Frame;
 use lidka_rules::Rule;
 use lidka_session::protocol::{Action, Effect, Input, JobKind, RuleCheck, View};
-use lidka_session::{Clip, Link, Refusal, Result, Session, Viewer};
+use lidka_session::{Clip, Moment, Refusal, Result, Session, Viewer};
 pub(crate) use open::named_after;
 
 use self::jobs::Jobs;
@@ -65,6 +66,7 @@ pub struct Client {
     /// The text last put on the clipboard, and what it stands for.
     copied: Option<(Arc<str>, Clip)>,
     findings: inspect::Findings,
+    system_is_dark: Option<bool>,
     view: View,
     caches: Caches,
 }
@@ -85,6 +87,7 @@ impl Client {
             saving: None,
             copied: None,
             findings: inspect::Findings::default(),
+            system_is_dark: None,
             view: View::default(),
             caches: Caches::default(),
         };
@@ -95,7 +98,8 @@ impl Client {
         client
     }
 
-    /// Applies an input. Long work goes to other threads, but an edit of a huge pattern may block.
+    /// Applies an input. Long work goes to other threads, but an edit takes time in proportion
+    /// to the pattern.
     pub fn send(&mut self, input: impl Into<Input>) {
         if let Some(input) = input.into().resolved() {
             self.act(|client| client.apply(input));
@@ -132,7 +136,7 @@ impl Client {
 
     /// Tells the user if `action` is refused.
     fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result) {
-        let result = shielded(|| action(self));
+        let result = shielded(self.tab().seat.universe().room_to_edit(), || action(self));
         self.effects.extend(self.tabs[self.active].viewer.take_effects());
         if let Some(notice) =
             result.err().map(Effect::error).filter(|notice| !self.effects.contains(notice))
@@ -167,6 +171,7 @@ impl Client {
                 let [width, height] = [width, height].map(|side| side.min(LONGEST_PAGE_SIDE));
                 self.pass_on(Input::Resize { width, height, density })
             }
+            Input::SetDark { dark } if self.role == Role::Owner => self.follow_system(dark),
             Input::CheckRule { text } => self.check_rule(text),
             Input::SetRule { text } => {
                 let rule = self.loader_in_rule().find_rule(&text)?;
@@ -196,13 +201,14 @@ impl Client {
         let count = self.tabs.len();
         match action {
             _ if action.info().window_only && self.role != Role::Owner => Ok(()),
+            Action::Dark if self.role == Role::Owner => self.switch_lighting(),
             Action::New => self.open_empty(),
             Action::Open => self.ask_front_end(Effect::ChooseFileToOpen),
             Action::OpenClipboard => self.ask_front_end(Effect::ReadClipboard { open: true }),
             Action::Paste => self.ask_front_end(Effect::ReadClipboard { open: false }),
             Action::Share => self.ask_front_end(Effect::Share),
             Action::CopyLink => {
-                let fragment = self.read(|session| Link::write(session, self.viewer().camera()))?;
+                let fragment = self.read(Moment::of).fragment(self.viewer().camera())?;
                 self.ask_front_end(Effect::Link { fragment })
             }
             Action::Save => self.save(None, None),

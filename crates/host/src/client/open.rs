@@ -49,8 +49,7 @@ impl Client {
 
     pub(super) fn open_bytes(&mut self, name: String, bytes: Vec<u8>) -> Result {
         if is_rule_file(Path::new(&name)) {
-            return self
-                .open_rule(move || Ok(Rule::from_rule_file(&String::from_utf8_lossy(&bytes))?));
+            return self.open_rule(move || Ok(lidka_formats::read_rule_file(&bytes)?));
         }
         let loader = self.loader();
         self.open(move || {

@@ -75,7 +75,8 @@ pub(crate) fn census(Census { settled, world, entries }: &Census) -> CensusRepor
     let summary = match world.pattern.bounds() {
         None => format!("Dies at generation {generation}."),
         Some(bounds) if *settled => {
-            format!("Settles at generation {generation}, with {cells} in {}.", size_text(&bounds))
+            let unbroken_size = size_text(&bounds).replace(' ', "\u{a0}");
+            format!("Settles at generation {generation}, with {cells} in {unbroken_size}.")
         }
         Some(_) => format!("Not settled by generation {generation}, when it has {cells}."),
     };

@@ -80,3 +80,26 @@ fn quitting_asks_about_each_tab_and_stops_if_a_save_fails() {
     drop(user);
     assert_eq!(window(folder.path()).view.offer, None);
 }
+
+#[test]
+fn a_choice_of_light_or_dark_lasts_until_it_is_the_system_s_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = |dark| {
+        let mut user = window(folder.path());
+        user.send(Input::SetDark { dark });
+        user
+    };
+    start(true).press("Shift+D");
+    let mut second = start(true);
+    assert!(!second.view.controls.dark);
+    second.press("Shift+D");
+    assert_eq!([true, false].map(|dark| start(dark).view.controls.dark), [true, false]);
+}
+
+#[test]
+fn an_uploaded_rule_file_may_have_a_byte_order_mark() {
+    let mut user = User::alone();
+    let text = "\u{feff}@RULE Fade\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n";
+    user.send(Input::OpenFile { name: "Fade.rule".into(), bytes: text.into() });
+    assert_eq!(user.view.controls.rule, "Fade");
+}

@@ -30,7 +30,10 @@ fn see_what_a_methuselah_leaves() {
     user.go_to("1500");
     user.send(Action::Census);
     let census = user.view.census.clone().unwrap();
-    assert_eq!(census.summary, "Settles at generation 1,103, with 116 cells in 501 × 525.");
+    assert_eq!(
+        census.summary,
+        "Settles at generation 1,103, with 116 cells in 501\u{a0}×\u{a0}525."
+    );
     let mut counts: Vec<_> = census
         .rows
         .iter()

@@ -5,6 +5,7 @@ mod boards;
 mod editing;
 mod files;
 mod jobs;
+mod limits;
 mod scenarios;
 mod scripts;
 mod soak;

@@ -27,6 +27,10 @@ const ANNOUNCEMENTS_KEPT: usize = 8;
 /// The timeline may use this much, or more if it must to hold [`COPIES_KEPT`] of the pattern.
 const USUAL_HISTORY_BYTES: usize = 512 << 20;
 const COPIES_KEPT: usize = 12;
+/// Work on a pattern may build this much at a time, or [`MOST_GROWTH`] times the pattern if that
+/// is more. Real patterns grow far less than that when they are moved off their grid.
+pub const USUAL_ROOM: usize = 256 << 20;
+const MOST_GROWTH: usize = 8;
 
 /// What is known of a pattern besides its cells.
 #[derive(Clone, Default)]
@@ -209,6 +213,12 @@ impl Session {
     /// The bytes that the timeline and the undo history hold, at most.
     pub fn memory_used(&self) -> usize {
         self.timeline.bytes() + self.history.bytes()
+    }
+
+    /// The limit for [`lidka_pattern::with_room`] that keeps the time and memory of work on the
+    /// pattern in proportion to its size.
+    pub fn room(&self) -> usize {
+        USUAL_ROOM.max(self.shown.bytes.saturating_mul(MOST_GROWTH))
     }
 
     /// Replaces the pattern and pauses.

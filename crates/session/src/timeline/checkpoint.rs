@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use lidka_pattern::{Content, Node, NodeId, Pattern, World};
+use lidka_pattern::{Content, NODE_BYTES, Node, NodeId, Pattern, World};
 use num_bigint::BigUint;
 
 /// A world that the timeline can return to.
@@ -42,9 +42,6 @@ impl Checkpoint {
         (Self { world, bytes: shared + gained, is_pinned: true }, shared)
     }
 }
-
-/// With its reference counts and the allocator's header.
-const NODE_BYTES: usize = size_of::<Node>() + 32;
 
 /// How many nodes only one of the trees has. They are compared level by level, so that a shared
 /// subtree is never entered, wherever it lies.

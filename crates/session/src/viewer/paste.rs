@@ -66,7 +66,7 @@ pub(super) struct Floating {
     held_at: BigPoint,
     /// For a dragged selection, where it came from and how it has been turned since. The board
     /// keeps those cells until the piece lands.
-    pub source: Option<(BigRect, Vec<Transform>)>,
+    pub source: Option<(BigRect, Transform)>,
     /// Rises with each change.
     pub changes: u64,
 }
@@ -81,8 +81,8 @@ impl Floating {
     pub fn turn(&mut self, transform: Transform) {
         let Clip { world, area } = &mut self.clip;
         (world.pattern, *area) = turned(&world.pattern, area, transform);
-        if let Some((_, turns)) = &mut self.source {
-            turns.push(transform);
+        if let Some((_, turn)) = &mut self.source {
+            *turn = turn.then(transform);
         }
         self.changes += 1;
     }
@@ -135,7 +135,7 @@ impl Viewer {
     /// Starts to drag the selection.
     pub(super) fn lift(&mut self, held_at: BigPoint, board: &World) -> Result {
         let clip = self.clip(board)?;
-        let source = Some((clip.area.clone(), Vec::new()));
+        let source = Some((clip.area.clone(), Transform::Identity));
         self.start_floating(Floating { clip, held_at, source, changes: 0 });
         Ok(())
     }
@@ -147,10 +147,8 @@ impl Viewer {
 
     /// Keeps a dragged selection up to date with a board that runs meanwhile.
     pub(super) fn lift_again(&mut self, board: &Pattern) {
-        if let Some(Floating { clip, source: Some((source, turns)), .. }) = &mut self.floating {
-            let lifted = (board.clipped(source), source.clone());
-            let (cells, area) =
-                turns.iter().fold(lifted, |(cells, area), &turn| turned(&cells, &area, turn));
+        if let Some(Floating { clip, source: Some((source, turn)), .. }) = &mut self.floating {
+            let (cells, area) = turned(&board.clipped(source), source, *turn);
             clip.world.pattern = cells.shifted(&(&clip.area.top_left() - &area.top_left()));
         }
     }

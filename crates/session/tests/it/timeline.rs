@@ -1,4 +1,4 @@
-use lidka_pattern::{BigPoint, Cell, Pattern, Transform, World};
+use lidka_pattern::{BigRect, Combine, Pattern, Transform, World};
 use lidka_session::protocol::{Action, Input};
 use lidka_session::{Checkpoint, Session, Viewer};
 
@@ -10,10 +10,8 @@ fn go_to(session: &mut Session, generation: u32) -> u32 {
 }
 
 fn add_block(session: &mut Session, x: i64) {
-    let cells = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| Cell { x, y, state: 1 });
-    session
-        .edit("drawing", session.world().pattern.with_cells(&BigPoint::new(x, -200), cells))
-        .unwrap();
+    let block = Pattern::filled(&BigRect::new(x, -200, 2u8, 2u8), 1);
+    session.edit("drawing", session.world().pattern.combine(&block, Combine::Or)).unwrap();
 }
 
 #[test]
