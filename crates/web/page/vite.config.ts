@@ -20,6 +20,7 @@ export default defineConfig({
   build: { license: { fileName: "licenses/scripts.txt" } },
   plugins: [vue({ features: { optionsAPI: false } }), fontLicense],
   server: {
+    fs: { allow: [".", "../../../assets"] },
     proxy: { "/socket": server, "/admission": server },
   },
 });

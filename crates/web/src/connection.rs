@@ -6,16 +6,22 @@ use std::time::{Duration, Instant};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, OwnedSemaphorePermit};
-use tokio::time::sleep_until;
+use tokio::time::{sleep_until, timeout};
 
+use crate::door::Meter;
 use crate::limits;
 use crate::throttle::Throttle;
+
+/// The bytes that come before a ping or pong from a client.
+const CONTROL_HEADER: usize = 6;
 
 /// The socket has closed, for whatever reason.
 pub(crate) struct Closed;
 
 pub(crate) struct Connection {
     socket: WebSocket,
+    meter: Meter,
+    patience: Duration,
     messages: Throttle,
     bytes: Throttle,
     next_read: Instant,
@@ -23,10 +29,18 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub fn new(socket: WebSocket, seat: OwnedSemaphorePermit) -> Self {
+    pub fn new(
+        socket: WebSocket,
+        meter: Meter,
+        seat: OwnedSemaphorePermit,
+        patience: Duration,
+    ) -> Self {
+        meter.note_socket();
         let now = Instant::now();
         Self {
             socket,
+            meter,
+            patience,
             messages: Throttle::new(limits::MESSAGES_PER_SECOND, now),
             bytes: Throttle::new(limits::BYTES_PER_SECOND, now),
             next_read: now,
@@ -43,18 +57,21 @@ impl Connection {
             Ok(message) => message,
             Err(error) => return Err(self.close_because(&error).await),
         };
-        let length = match &message {
-            Message::Text(text) => text.len(),
-            Message::Binary(bytes) => bytes.len(),
-            _ => 0,
-        };
+        let length = length(&message);
+        // Pings and pongs may come between the parts of another message.
+        self.meter.note_message(match message {
+            Message::Ping(_) | Message::Pong(_) => length + CONTROL_HEADER,
+            _ => usize::MAX,
+        });
         let now = Instant::now();
         self.next_read = now + self.messages.spend(1, now).max(self.bytes.spend(length, now));
         Ok(message)
     }
 
+    /// A client that stops reading must not keep its seat for ever.
     pub async fn send(&mut self, message: impl Into<Message>) -> Result<(), Closed> {
-        self.socket.send(message.into()).await.map_err(|_| Closed)
+        let sent = timeout(10 * self.patience, self.socket.send(message.into())).await;
+        sent.ok().and_then(Result::ok).ok_or(Closed)
     }
 
     /// Reading cannot go on after a message that is too long or breaks the protocol.
@@ -64,8 +81,16 @@ impl Connection {
         reason.truncate(reason.floor_char_boundary(123));
         let frame = CloseFrame { code: close_code::POLICY, reason: reason.into() };
         let farewell = self.send(Message::Close(Some(frame)));
-        let _ = tokio::time::timeout(Duration::from_secs(1), farewell).await;
+        let _ = timeout(Duration::from_secs(1), farewell).await;
         Closed
+    }
+}
+
+pub(crate) fn length(message: &Message) -> usize {
+    match message {
+        Message::Text(text) => text.len(),
+        Message::Binary(bytes) | Message::Ping(bytes) | Message::Pong(bytes) => bytes.len(),
+        Message::Close(_) => 0,
     }
 }
 

@@ -76,5 +76,7 @@ pub(crate) async fn protect(
     for (name, value) in SECURITY_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
+    // Only a socket may stay connected, so a browser must not count on a second request.
+    response.headers_mut().entry(header::CONNECTION).or_insert(HeaderValue::from_static("close"));
     response
 }

@@ -16,6 +16,7 @@
 mod access;
 mod assets;
 mod connection;
+mod door;
 mod guard;
 pub mod limits;
 mod page;

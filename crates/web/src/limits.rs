@@ -1,7 +1,5 @@
 //! What one client may ask of the server.
 
-use std::time::Duration;
-
 /// The largest message, and so the largest upload, in bytes.
 pub const MESSAGE_BYTES: usize = 32 << 20;
 
@@ -18,5 +16,8 @@ pub const BYTES_PER_SECOND: u32 = 32 << 20;
 /// The requests of one script that are read ahead while an earlier one runs.
 pub(crate) const QUEUED_REQUESTS: usize = 16;
 
-/// A page that has been silent for this long is pinged, and dropped if it stays so as long again.
-pub(crate) const SILENCE: Duration = Duration::from_secs(30);
+/// A message of up to this many bytes is always taken, however many large ones others have sent.
+pub const SMALL_MESSAGE: usize = 256 << 10;
+
+/// Connections beyond one for each client, for fetching the page. Further ones wait their turn.
+pub const SPARE_CONNECTIONS: usize = 256;

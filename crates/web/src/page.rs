@@ -11,10 +11,10 @@ use axum::extract::ws::Message;
 use lidka_host::protocol::{Effect, Input, View};
 use lidka_host::{Client, Role, Update};
 use tokio::task::block_in_place;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until};
 
 use crate::connection::{self, Closed, Connection};
-use crate::limits::{MESSAGE_BYTES, SILENCE};
+use crate::limits::MESSAGE_BYTES;
 use crate::site::Site;
 use crate::wire::{FrameHeader, FromPage, ToPage};
 
@@ -46,8 +46,8 @@ async fn converse(
         watch_key: &site.keys.watch,
         max_message: MESSAGE_BYTES,
     };
-    send(connection, Message::Binary(block_in_place(|| CATALOGUE.clone()))).await?;
-    send(connection, Message::Binary(hello.pack(&[]))).await?;
+    connection.send(Message::Binary(block_in_place(|| CATALOGUE.clone()))).await?;
+    connection.send(Message::Binary(hello.pack(&[]))).await?;
 
     let (news, ring) = connection::doorbell();
     let client = block_in_place(|| site.board.connect(role, ring));
@@ -60,25 +60,20 @@ async fn converse(
                 (heard, pinged) = (Instant::now(), false);
             }
             () = news.notified(), if !page.has_news => page.has_news = true,
-            () = sleep_until(heard + SILENCE) => {
+            () = sleep_until(heard + site.patience) => {
                 if pinged {
                     return Err(Closed);
                 }
-                send(connection, Message::Ping(Bytes::new())).await?;
+                connection.send(Message::Ping(Bytes::new())).await?;
                 (heard, pinged) = (Instant::now(), true);
             }
         }
         if page.is_ready && page.has_news {
             for packet in site.in_turn(|| page.gather()).await {
-                send(connection, Message::Binary(packet)).await?;
+                connection.send(Message::Binary(packet)).await?;
             }
         }
     }
-}
-
-/// A page that stops reading must not keep its seat for ever.
-async fn send(connection: &mut Connection, message: Message) -> Result<(), Closed> {
-    timeout(10 * SILENCE, connection.send(message)).await.map_err(|_| Closed)?
 }
 
 impl Page {

@@ -30,6 +30,7 @@ pub(crate) struct Member {
 }
 
 struct Call {
+    bytes: usize,
     id: Option<Value>,
     request: Result<Request, String>,
 }
@@ -53,7 +54,7 @@ impl Member {
     }
 
     async fn take_turn(&mut self, connection: &mut Connection, site: &Site) -> Result<(), Closed> {
-        if let Some(Call { id, request }) = self.queue.pop_front() {
+        if let Some(Call { id, request, .. }) = self.queue.pop_front() {
             let reply = match request {
                 Ok(request) => self.perform(request, connection).await?,
                 Err(message) => Reply::Error { message },
@@ -87,13 +88,18 @@ impl Member {
                 }
                 tokio::select! {
                     outcome = &mut work => break outcome,
-                    message = connection.receive(), if self.queue.len() < limits::QUEUED_REQUESTS => {
+                    message = connection.receive(), if self.can_read_ahead() => {
                         self.queue.extend(Call::read(message?));
                     }
                 }
             },
         };
         Ok(outcome.unwrap_or_else(|failure| Reply::Error { message: failure.to_string() }))
+    }
+
+    fn can_read_ahead(&self) -> bool {
+        self.queue.len() < limits::QUEUED_REQUESTS
+            && self.queue.iter().all(|call| call.bytes <= limits::SMALL_MESSAGE)
     }
 }
 
@@ -106,19 +112,26 @@ impl Drop for Member {
 impl Call {
     /// `None` for the messages that only keep the socket going.
     fn read(message: Message) -> Option<Self> {
-        let refused = |message| Self { id: None, request: Err(message) };
+        let bytes = connection::length(&message);
+        let refused = |message| Self { bytes, id: None, request: Err(message) };
         match message {
-            Message::Text(text) => Some(connection::parse(&text).map_or_else(refused, Self::new)),
+            Message::Text(text) => Some(
+                connection::parse(&text).map_or_else(refused, |fields| Self::new(bytes, fields)),
+            ),
             Message::Binary(_) => Some(refused("a request must be JSON text".into())),
             Message::Ping(_) | Message::Pong(_) | Message::Close(_) => None,
         }
     }
 
-    fn new(mut fields: Map<String, Value>) -> Self {
+    fn new(bytes: usize, mut fields: Map<String, Value>) -> Self {
         let id = fields.remove("id");
         let mut request = Value::Object(fields);
         spell_numbers(&mut request);
-        Self { id, request: serde_json::from_value(request).map_err(|error| error.to_string()) }
+        Self {
+            bytes,
+            id,
+            request: serde_json::from_value(request).map_err(|error| error.to_string()),
+        }
     }
 }
 

@@ -3,12 +3,13 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use lidka_host::{Board, Host};
 use tokio::runtime::Runtime;
 
 use crate::access::Keys;
+use crate::door::{Door, Meter};
 use crate::guard::Guard;
 use crate::site::Site;
 
@@ -23,11 +24,23 @@ pub struct Options {
     pub allowed_hosts: Vec<String>,
     /// The most pages and scripts connected at once.
     pub max_clients: usize,
+    /// The bytes for large messages. Each client takes as many as its largest, until it leaves.
+    pub message_memory: usize,
+    /// The time that a connection has to fetch a file or become a socket. A page that is silent
+    /// for this long is pinged, and dropped if it stays so as long again.
+    pub patience: Duration,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { host: "127.0.0.1".into(), port: 4000, allowed_hosts: Vec::new(), max_clients: 256 }
+        Self {
+            host: "127.0.0.1".into(),
+            port: 4000,
+            allowed_hosts: Vec::new(),
+            max_clients: 256,
+            message_memory: 512 << 20,
+            patience: Duration::from_secs(30),
+        }
     }
 }
 
@@ -85,7 +98,7 @@ impl Server {
         };
         let (url, watch_url) = (link(&keys.edit), link(&keys.watch));
 
-        let site = Arc::new(Site::new(host.clone(), board, keys, options.max_clients));
+        let site = Arc::new(Site::new(host.clone(), board, keys, options));
         let router = site.router(Guard { beyond_loopback, names });
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .thread_name("lidka-web")
@@ -93,10 +106,9 @@ impl Server {
             .build()?;
         listener.set_nonblocking(true)?;
         let _entered = runtime.enter();
-        // With Nagle's algorithm a small frame may wait 40 ms. If this fails, it only does.
-        let listener = tokio::net::TcpListener::from_std(listener)?
-            .tap_io(|stream| drop(stream.set_nodelay(true)));
-        runtime.spawn(axum::serve(listener, router).into_future());
+        let door = Door::new(tokio::net::TcpListener::from_std(listener)?, options);
+        let service = router.into_make_service_with_connect_info::<Meter>();
+        runtime.spawn(axum::serve(door, service).into_future());
         Ok(Self { runtime: Some(runtime), address, url, watch_url })
     }
 

@@ -3,9 +3,10 @@
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use axum::extract::ws::WebSocketUpgrade;
-use axum::extract::{Query, State};
+use axum::extract::{ConnectInfo, Query, State};
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Router, middleware};
@@ -16,15 +17,17 @@ use tokio::task::block_in_place;
 
 use crate::access::Keys;
 use crate::connection::Connection;
+use crate::door::Meter;
 use crate::guard::{self, Guard};
 use crate::refusal::Refusal;
-use crate::{assets, limits, page, script};
+use crate::{Options, assets, limits, page, script};
 
 /// What all connections share.
 pub(crate) struct Site {
     host: Host,
     pub board: Board,
     pub keys: Keys,
+    pub patience: Duration,
     seats: Arc<Semaphore>,
     cores: Semaphore,
 }
@@ -43,10 +46,10 @@ struct Ticket {
 }
 
 impl Site {
-    pub fn new(host: Host, board: Board, keys: Keys, max_clients: usize) -> Self {
-        let seats = Arc::new(Semaphore::new(max_clients.min(Semaphore::MAX_PERMITS)));
+    pub fn new(host: Host, board: Board, keys: Keys, options: &Options) -> Self {
+        let seats = Arc::new(Semaphore::new(options.max_clients.min(Semaphore::MAX_PERMITS)));
         let cores = Semaphore::new(thread::available_parallelism().map_or(1, NonZero::get));
-        Self { host, board, keys, seats, cores }
+        Self { host, board, keys, patience: options.patience, seats, cores }
     }
 
     pub fn router(self: Arc<Self>, guard: Guard) -> Router {
@@ -84,6 +87,7 @@ impl Site {
 async fn open_socket(
     State(site): State<Arc<Site>>,
     Query(ticket): Query<Ticket>,
+    ConnectInfo(meter): ConnectInfo<Meter>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     let (role, seat) = site.admit(&ticket)?;
@@ -94,14 +98,14 @@ async fn open_socket(
         .read_buffer_size(8 << 10);
     if ticket.page {
         return Ok(upgrade.on_upgrade(move |socket| async move {
-            page::serve(Connection::new(socket, seat), &site, role).await;
+            page::serve(Connection::new(socket, meter, seat, site.patience), &site, role).await;
         }));
     }
     // Joining before the handshake ends means that the script misses no change made after it.
     let (board, role) = site.board_for_script(&ticket.board, role)?;
     let script = script::Member::join(&board, role, ticket.quiet);
     Ok(upgrade.on_upgrade(move |socket| async move {
-        script.serve(Connection::new(socket, seat), &site).await;
+        script.serve(Connection::new(socket, meter, seat, site.patience), &site).await;
     }))
 }
 

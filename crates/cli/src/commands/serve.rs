@@ -71,6 +71,7 @@ fn start(host: &Host, args: &Args) -> Result<Server, lidka_web::Error> {
             port,
             allowed_hosts: args.allow_host.clone(),
             max_clients: args.max_clients,
+            ..Options::default()
         };
         Server::start(host, host.main_board(), &options)
     };

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { watch } from "vue";
 
-import logo from "./logo.svg";
+import logo from "../../../../assets/lidka.svg";
 import BoardStage from "./components/BoardStage.vue";
 import StatusLine from "./components/StatusLine.vue";
 import TopBar from "./components/TopBar.vue";

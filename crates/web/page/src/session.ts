@@ -9,7 +9,7 @@ import { paint } from "./paint";
 import { Socket, type Packet } from "./socket";
 import { boardElement, catalogue, connection, hello, notify, prefersDark, view } from "./state";
 
-const socket = new Socket(address.key, { opened, received, closed });
+const socket = new Socket(address.key, { opened, received, dropped, closed });
 
 /** The server forgets a page that drops out, so these are told to it again. */
 let size: Input | undefined;
@@ -50,6 +50,10 @@ function opened() {
 function openFragment() {
   const fragment = takeFragment();
   if (fragment) send({ type: "open-link", fragment });
+}
+
+function dropped(reason: string) {
+  notify("error", `The last message was not taken: ${reason}`);
 }
 
 function closed(refusal: string) {

@@ -10,6 +10,8 @@ export interface Packet {
 interface Listener {
   opened(): void;
   received(packet: Packet): void;
+  /** The server hung up because of a message. */
+  dropped(reason: string): void;
   /** `refusal` is the server's reason, or empty if it gave none or is not there. */
   closed(refusal: string): void;
 }
@@ -43,7 +45,7 @@ export class Socket {
       this.listener.opened();
     };
     socket.onmessage = ({ data }) => inTurn(async () => this.listener.received(await unpack(data)));
-    socket.onclose = () => inTurn(() => this.retry());
+    socket.onclose = ({ reason }) => inTurn(() => this.retry(reason));
   }
 
   /** Does nothing while the socket is closed. */
@@ -52,7 +54,8 @@ export class Socket {
     this.socket.send(message instanceof Blob ? message : JSON.stringify(message));
   }
 
-  private async retry() {
+  private async retry(reason: string) {
+    if (reason) this.listener.dropped(reason);
     this.listener.closed(await this.askWhy());
     setTimeout(() => this.open(), this.retryMs);
     this.retryMs = Math.min(this.retryMs * 1.5, LONGEST_RETRY_MS);

@@ -1,8 +1,11 @@
+use std::io::{Read, Write};
+use std::time::Duration;
+
 use lidka_web::{Options, limits};
 use serde_json::json;
 use tungstenite::Message;
 
-use crate::support::{Fixture, eventually, request, reset};
+use crate::support::{Fixture, Socket, eventually, request, reset};
 
 /// A server that wants keys, as it does beyond loopback, and its edit and watch queries.
 fn locked() -> (Fixture, [String; 2]) {
@@ -131,4 +134,56 @@ fn a_taken_port_is_reported_and_a_stopped_server_frees_it() {
     assert!(start().is_err_and(|error| error.is_port_taken()));
     drop(fixture);
     eventually(|| start().ok());
+}
+
+#[test]
+fn large_messages_share_a_limit_that_small_ones_are_free_of() {
+    let large = || {
+        let text = format!("#C {}\n3o!", "x".repeat(4 * limits::SMALL_MESSAGE));
+        Message::text(json!({"type": "load", "text": text}).to_string())
+    };
+    let message_memory = 5 * limits::SMALL_MESSAGE;
+    let fixture = Fixture::with(Options { message_memory, ..Options::default() });
+    let is_answered = |socket: &mut Socket| {
+        socket.0.send(large()).is_ok() && socket.0.read().is_ok_and(|reply| reply.is_text())
+    };
+    let mut first = fixture.script("quiet=true");
+    assert!(is_answered(&mut first) && is_answered(&mut first));
+    assert!(!is_answered(&mut fixture.script("quiet=true")));
+    assert_eq!(fixture.script("quiet=true").ask(reset("glider"))["population"], "5");
+    drop(first);
+    eventually(|| is_answered(&mut fixture.script("quiet=true")).then_some(()));
+}
+
+fn impatient() -> Fixture {
+    Fixture::with(Options {
+        patience: Duration::from_secs(1),
+        max_clients: 2,
+        ..Options::default()
+    })
+}
+
+#[test]
+fn idle_connections_are_dropped_and_keep_nobody_out() {
+    let fixture = impatient();
+    let mut script = fixture.script("");
+    let mut idle = Vec::from_iter((0..limits::SPARE_CONNECTIONS + 8).map(|_| fixture.stream()));
+    idle[0].write_all(b"GET / HTTP/1.1\r\nHost: local").unwrap();
+    assert!(fixture.get("/", "localhost").starts_with("HTTP/1.1 200"));
+    for mut stream in idle {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+    assert_eq!(script.ask(reset("glider"))["population"], "5");
+}
+
+#[test]
+fn a_page_that_answers_no_ping_loses_its_seat() {
+    let fixture = impatient();
+    let (mut attentive, _deaf) = (fixture.page(""), fixture.page(""));
+    // Reading answers each ping.
+    for others in [1, 0] {
+        attentive.until(|page| page.view["controls"]["others"] == others);
+    }
+    eventually(|| fixture.open("", &[]).ok()).ask(reset("glider"));
+    attentive.until_population("5");
 }

@@ -34,7 +34,7 @@ impl Fixture {
         (Ipv4Addr::LOCALHOST, self.server.address().port()).into()
     }
 
-    fn stream(&self) -> Stream {
+    pub fn stream(&self) -> Stream {
         let stream = TcpStream::connect(self.address()).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Menu, Moon, PanelBottom, PanelRight, Search, Share2, Sun } from "@lucide/vue";
 
-import logo from "../logo.svg";
+import logo from "../../../../../assets/lidka.svg";
 import { infoOf, keyLabel } from "../actions";
 import { ui, view } from "../state";
 import ActionButton from "./ActionButton.vue";
