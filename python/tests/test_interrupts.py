@@ -1,5 +1,6 @@
 """None of these calls would end by itself, and the thread that interrupts them needs the GIL."""
 
+import os
 import signal
 from contextlib import contextmanager
 from threading import Event, Thread
@@ -67,3 +68,11 @@ def test_an_interrupted_search_saves_what_it_has(tmp_path):
     assert saved.soups > 0
     more = saved.soups + 100
     assert lidka.search("test_", more, checkpoint=path) == lidka.search("test_", more)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_load_that_waits_for_its_file_stops(tmp_path):
+    path = tmp_path / "pipe.rle"
+    os.mkfifo(path)
+    with open(path, "r+b", buffering=0), interrupted_when(lambda: True):
+        lidka.load(path)

@@ -57,6 +57,12 @@ impl From<lidka_pattern::TooFar> for Error {
     }
 }
 
+impl From<lidka_pattern::NoRoom> for Error {
+    fn from(error: lidka_pattern::NoRoom) -> Self {
+        too_large(error)
+    }
+}
+
 impl From<lidka_formats::Error> for Error {
     fn from(error: lidka_formats::Error) -> Self {
         use lidka_formats::ErrorKind::*;

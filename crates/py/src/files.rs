@@ -12,11 +12,14 @@ use pyo3::types::{IntoPyDict, PyDict, PyString};
 
 use crate::arguments::{RuleArgument, loader};
 use crate::errors::{Result, bad_value};
+use crate::jobs::{abandonable, is_small};
 use crate::pattern::Pattern;
 use crate::pictures::{Medium, styled};
 
 /// Raised when the layout of a pickle changes.
 pub const PICKLE_VERSION: u32 = 1;
+/// In bytes: reading this much takes less time than anyone could notice.
+const SMALL_FILE: usize = 1 << 16;
 
 /// Open a pattern file, a built-in pattern such as `"pulsar"`, an apgcode or a soup's id.
 ///
@@ -26,20 +29,23 @@ pub const PICKLE_VERSION: u32 = 1;
 pub fn load(source: &Bound<'_, PyAny>, rule: Option<RuleArgument>) -> Result<Pattern> {
     let (py, loader) = (source.py(), loader(rule));
     let path: PathBuf = source.extract()?;
-    let document = match path.to_str().filter(|_| source.is_instance_of::<PyString>()) {
-        Some(name) => match py.detach(|| loader.resolve(name)) {
-            Err(error) if error.kind() == ErrorKind::NotFound && SoupId::is_meant_by(name) => {
-                let soup = name.parse::<SoupId>()?.world();
-                return Pattern::checked(
-                    py,
-                    World { rule: loader.rule.unwrap_or(soup.rule), ..soup },
-                );
-            }
-            found => found?,
-        },
-        None => py.detach(|| loader.open(&path))?,
-    };
-    accept(py, document)
+    let name = path.to_str().filter(|_| source.is_instance_of::<PyString>()).map(str::to_owned);
+    let is_quick = name.as_deref() != Some("-")
+        && path
+            .metadata()
+            .ok()
+            .is_none_or(|file| file.is_file() && file.len() <= SMALL_FILE as u64);
+    let (reader, spelling) = (loader.clone(), name.clone());
+    let open = move || Ok(spelling.map_or_else(|| reader.open(&path), |it| reader.resolve(&it)));
+    match (abandonable(py, is_quick, open)?, name) {
+        (Err(error), Some(name))
+            if error.kind() == ErrorKind::NotFound && SoupId::is_meant_by(&name) =>
+        {
+            let soup = name.parse::<SoupId>()?.world();
+            Pattern::checked(py, World { rule: loader.rule.unwrap_or(soup.rule), ..soup })
+        }
+        (found, _) => accept(py, found?),
+    }
 }
 
 /// The names of the built-in patterns, each with a sentence about it.
@@ -65,13 +71,11 @@ pub fn _unpickle(py: Python<'_>, version: u32, macrocell: &[u8]) -> Result<Patte
 }
 
 pub fn read(py: Python<'_>, text: &[u8], rule: Option<RuleArgument>) -> Result<Pattern> {
-    let loader = loader(rule);
-    accept(
-        py,
-        py.detach(
-            || if text.is_empty() { loader.resolve_name("empty") } else { loader.read(text) },
-        )?,
-    )
+    let (loader, text) = (loader(rule), text.to_vec());
+    let document = abandonable(py, text.len() <= SMALL_FILE, move || {
+        Ok(if text.is_empty() { loader.resolve_name("empty") } else { loader.read(&text) }?)
+    })?;
+    accept(py, document)
 }
 
 fn accept(py: Python<'_>, document: Document) -> Result<Pattern> {
@@ -84,14 +88,23 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 }
 
 pub fn write(py: Python<'_>, pattern: &Pattern, format: Format) -> Result<Vec<u8>> {
-    Ok(py.detach(|| lidka_formats::write(&pattern.document(), format))?)
+    let document = pattern.document();
+    abandonable(py, is_small(&pattern.world.pattern), move || {
+        Ok(lidka_formats::write(&document, format)?)
+    })
 }
 
+/// The file is touched only once its contents are ready, so Ctrl-C leaves it as it was.
 pub fn save(py: Python<'_>, pattern: &Pattern, path: &Path) -> Result<()> {
-    let Some(medium) = Medium::of_path(path) else {
-        return Ok(py.detach(|| lidka_formats::save(&pattern.document(), path))?);
+    let bytes = match Medium::of_path(path) {
+        Some(medium) => medium.render(py, &pattern.world, &styled(&pattern.world, None)?)?,
+        None => {
+            let (document, path) = (pattern.document(), path.to_owned());
+            abandonable(py, is_small(&pattern.world.pattern), move || {
+                Ok(lidka_formats::file_contents(&document, &path)?)
+            })?
+        }
     };
-    let bytes = medium.render(py, &pattern.world, &styled(&pattern.world, None)?)?;
     let written = py.detach(|| lidka_formats::write_atomically(path, &bytes));
     Ok(written.map_err(|error| lidka_formats::Error::from(error).in_file(path.display()))?)
 }

@@ -1,11 +1,12 @@
 //! Long work without the GIL: Ctrl-C stops it, and a bar shows its progress.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::panic::resume_unwind;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use lidka_engines::Stop;
-use lidka_pattern::World;
+use lidka_engines::{Options, Stop};
+use lidka_pattern::{Pattern, World, with_room};
 use pyo3::prelude::*;
 
 use crate::errors::Result;
@@ -66,18 +67,11 @@ pub fn interruptible<T: Send>(
                 work(stop)
             })?;
         let mut signals = Ok(());
-        while signals.is_ok() {
-            // A receiver cannot be shared, only lent outright.
-            let finished = &mut finished;
-            if py.detach(move || finished.recv_timeout(HEARTBEAT)) != Err(RecvTimeoutError::Timeout)
-            {
-                break;
-            }
+        while signals.is_ok() && is_pending(py, &mut finished) {
             signals = heartbeat.beat(None);
         }
         stop.cancel();
-        let outcome =
-            py.detach(|| worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let outcome = py.detach(|| worker.join()).unwrap_or_else(|panic| resume_unwind(panic));
         signals?;
         outcome
     })
@@ -101,4 +95,36 @@ pub fn on_world<T: Send>(
         }
     }
     interruptible(py, label, &work)
+}
+
+/// Whether going through all of a pattern takes only milliseconds.
+pub fn is_small(pattern: &Pattern) -> bool {
+    pattern.root().is_none_or(|root| root.saturating_leaves() <= 1 << 12)
+}
+
+/// For work that cannot be cancelled, but changes nothing and ends within its memory. Unless it
+/// `is_quick`, it runs on a thread that Ctrl-C leaves to finish alone.
+pub fn abandonable<T: Send + 'static>(
+    py: Python<'_>,
+    is_quick: bool,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if is_quick {
+        return py.detach(work);
+    }
+    let (while_working, mut finished) = mpsc::channel::<()>();
+    let worker = thread::Builder::new().name("lidka".into()).spawn(move || {
+        let _hung_up_on_return = while_working;
+        // Building a tree takes about twice the memory that it keeps.
+        with_room(Options::default().memory / 2, work)?
+    })?;
+    while is_pending(py, &mut finished) {
+        py.check_signals()?;
+    }
+    worker.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// Waits a heartbeat for a worker to hang up. A receiver cannot be shared, only lent outright.
+fn is_pending(py: Python<'_>, finished: &mut Receiver<()>) -> bool {
+    py.detach(move || finished.recv_timeout(HEARTBEAT)) == Err(RecvTimeoutError::Timeout)
 }

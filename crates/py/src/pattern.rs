@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lidka_formats::{Document, Format, Metadata};
-use lidka_pattern::{BigInt, BigPoint, Combine, Transform, World};
+use lidka_pattern::{BigInt, BigPoint, Combine, Pattern as Cells, Transform, World};
 use lidka_render::Film;
 use numpy::{PyArray1, PyArray2};
 use pyo3::IntoPyObjectExt;
@@ -17,6 +17,7 @@ use crate::arguments::{
     Area, RuleArgument, Subscript, check_joinable, natural, rule_or_life, to_box, to_int,
 };
 use crate::errors::{PatternError, Result, bad_value};
+use crate::jobs::{abandonable, is_small};
 use crate::pictures::{Medium, styled};
 use crate::stepping::{self, Choices};
 use crate::{analysis, arrays, files};
@@ -80,11 +81,21 @@ impl Pattern {
         )
     }
 
+    /// Work on the cells of two patterns, which may take long if either is large.
+    fn work_with<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        work: impl FnOnce(&Cells, &Cells) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (own, other) = (self.world.pattern.clone(), other.world.pattern.clone());
+        abandonable(py, is_small(&own) && is_small(&other), move || work(&own, &other))
+    }
+
     fn combined(&self, py: Python<'_>, other: &Self, how: Combine) -> Result<Self> {
         check_joinable(&self.world.pattern, &other.world.pattern)?;
-        let world = self
-            .world
-            .with_pattern(py.detach(|| self.world.pattern.combine(&other.world.pattern, how)));
+        let cells = self.work_with(py, other, move |own, other| Ok(own.combine(other, how)))?;
+        let world = self.world.with_pattern(cells);
         if self.world.rule == other.world.rule {
             Ok(world.into())
         } else {
@@ -269,12 +280,9 @@ impl Pattern {
         margin: i64,
         dead: Option<&Self>,
     ) -> Result<Bound<'py, PyArray2<i64>>> {
-        let needle = analysis::needle(needle, margin, dead)?;
-        arrays::to_cells(
-            py,
-            &py.detach(|| lidka_analysis::find(&self.world.pattern, &needle))?,
-            false,
-        )
+        let sought = analysis::needle(needle, margin, dead)?;
+        let find = move |cells: &_, _: &_| Ok(lidka_analysis::find(cells, &sought)?);
+        arrays::to_cells(py, &self.work_with(py, needle, find)?, false)
     }
 
     /// The pattern with each match of `needle` changed for `replacement`, shifted alike.
@@ -290,13 +298,12 @@ impl Pattern {
         dead: Option<&Self>,
         any_orientation: bool,
     ) -> Result<Self> {
-        let (needle, replacement) =
-            (analysis::needle(needle, margin, dead)?, &replacement.world.pattern);
-        check_joinable(&needle.live, replacement)?;
+        let needle = analysis::needle(needle, margin, dead)?;
+        check_joinable(&needle.live, &replacement.world.pattern)?;
         let orientations =
             if any_orientation { &Transform::ALL[..] } else { &[Transform::Identity] };
-        let cells = py.detach(|| {
-            lidka_analysis::replace(&self.world.pattern, &needle, replacement, orientations)
+        let cells = self.work_with(py, replacement, move |cells, replacement| {
+            Ok(lidka_analysis::replace(cells, &needle, replacement, orientations)?)
         })?;
         Self::checked(py, self.world.with_pattern(cells))
     }
@@ -427,23 +434,27 @@ impl Pattern {
         self.combined(py, other, Combine::Subtract)
     }
 
-    fn __le__(&self, py: Python<'_>, other: &Self) -> bool {
-        py.detach(|| self.world.pattern.combine(&other.world.pattern, Combine::Subtract).is_empty())
+    fn __le__(&self, py: Python<'_>, other: &Self) -> Result<bool> {
+        self.work_with(py, other, |own, other| Ok(own.combine(other, Combine::Subtract).is_empty()))
     }
 
-    fn __ge__(&self, py: Python<'_>, other: &Self) -> bool {
+    fn __ge__(&self, py: Python<'_>, other: &Self) -> Result<bool> {
         other.__le__(py, self)
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> Result<bool> {
         let (a, b) = (&self.world, &other.world);
-        a.rule == b.rule && a.pattern.bounds() == b.pattern.bounds() && a.pattern == b.pattern
+        Ok(a.rule == b.rule
+            && a.pattern.bounds() == b.pattern.bounds()
+            && self.work_with(py, other, |own, other| Ok(own == other))?)
     }
 
-    fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.world.pattern.hash(&mut hasher);
-        hasher.finish()
+    fn __hash__(&self, py: Python<'_>) -> Result<u64> {
+        self.work_with(py, self, |cells, _| {
+            let mut hasher = DefaultHasher::new();
+            cells.hash(&mut hasher);
+            Ok(hasher.finish())
+        })
     }
 
     fn __bool__(&self) -> bool {
