@@ -43,6 +43,9 @@ pub fn object(ui: &mut Ui, row: &ObjectRow, chosen: bool) -> Response {
         chosen,
         reserved,
     });
+    ui.ctx().accesskit_node_builder(response.id, |node| {
+        node.set_value(format!("{} of {}", row.count, row.apgcode));
+    });
     if ui.is_rect_visible(response.rect) {
         let type_ = (style::strong(13.0), Colours::of(ui).accent);
         widgets::paint_text(

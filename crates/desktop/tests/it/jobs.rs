@@ -4,6 +4,9 @@ use std::fs::File;
 
 use eframe::egui::{Event, vec2};
 
+use egui_kittest::kittest::Queryable;
+use lidka_host::Settings;
+
 use crate::user::{Cells, User, WATCH_URL, key_events};
 
 fn span(cells: &Cells) -> (i64, i64) {
@@ -140,15 +143,28 @@ fn explain_a_death_and_hand_it_out() {
 }
 
 #[test]
-fn search_soups_and_open_one() {
-    let mut user = User::new();
-    user.click("Soup search panel");
-    user.click("Soups");
-    user.send(key_events("Ctrl+A").into_iter().chain([Event::Text("40".into())]));
-    user.click("Search");
+fn search_soups_and_open_the_rarest() {
+    let search = |threads| {
+        let mut settings = Settings::default();
+        settings.engine.threads = threads;
+        let mut user = User::with(settings, 1.0);
+        user.click("Soup search panel");
+        user.click("Search");
+        user.settle();
+        user.assert_sees("10,000 C1 soups");
+        (user.counted_objects(), user)
+    };
+    let ((first, _), (second, mut user)) = (search(1), search(2));
+    assert_eq!(first, second);
+    let apgcode = |row: &String| row.split(' ').next_back().unwrap().to_owned();
+    let mut leaders = Vec::from_iter(first[..3].iter().map(apgcode));
+    leaders[..2].sort();
+    assert_eq!(leaders, ["xp2_7", "xs4_33", "xs6_696"]);
+
+    let rarest = first.last().unwrap();
+    user.harness.get_by(|node| node.value().as_ref() == Some(rarest)).click_accesskit();
     user.settle();
-    user.assert_sees("40 C1 soups");
-    user.click("Block");
-    user.settle();
-    assert!((90..170).contains(&user.counts().1), "half of 16 x 16 cells, not {:?}", user.counts());
+    user.press("Shift+F6");
+    let census = user.counted_objects();
+    assert!(census.len() < first.len() && census.iter().any(|row| apgcode(row) == apgcode(rarest)));
 }

@@ -2,6 +2,7 @@
 
 use eframe::egui::vec2;
 use lidka_formats::Loader;
+use lidka_host::Settings;
 
 use crate::user::{User, key_events};
 
@@ -35,7 +36,7 @@ fn three_clicks_make_a_blinker_that_turns_and_resets() {
 #[test]
 fn after_zooming_and_resizing_each_corner_of_a_cell_toggles_it() {
     for density in [1.0, 1.5, 2.0] {
-        let mut user = User::with_density(density);
+        let mut user = User::with(Settings::default(), density);
         user.press("F5");
         let middle = user.board().center();
         user.drag(&[middle - vec2(300.0, 200.0), middle + vec2(333.3, 217.7)]);
@@ -132,13 +133,13 @@ fn blocks_that_the_edges_cut_stay_still() {
             user.drag(&[middle, middle + vec2(pixels, pixels)]);
             let first = user.frame().clone();
             assert!(first.layers[0].values.contains(&1));
-            for _ in 0..3 {
+            for _ in 0..10 {
                 user.press("Space");
                 assert!(*user.frame() == first, "the picture changed at {pixels} pixels a cell");
             }
         }
     }
-    assert_eq!(user.counts(), (18, 480_000));
+    assert_eq!(user.counts(), (60, 480_000));
 }
 
 #[test]

@@ -29,11 +29,11 @@ pub struct User {
 
 impl User {
     pub fn new() -> Self {
-        Self::with_density(1.0)
+        Self::with(Settings::default(), 1.0)
     }
 
-    pub fn with_density(pixels_per_point: f32) -> Self {
-        let host = Host::start(Settings::default(), None, None);
+    pub fn with(settings: Settings, pixels_per_point: f32) -> Self {
+        let host = Host::start(settings, None, None);
         let board = host.main_board();
         let show = move |ui: &mut eframe::egui::Ui, window: &mut Option<Window>| {
             let serve = |_, _| {
@@ -113,6 +113,12 @@ impl User {
             .flat_map(|node| [node.accesskit_node().label(), node.accesskit_node().value()])
             .flatten()
             .collect()
+    }
+
+    /// The rows of a census or search, as a screen reader has them: `8 of xs4_33`.
+    pub fn counted_objects(&self) -> Vec<String> {
+        let is_row = |text: &String| text.split(' ').count() == 3 && text.contains(" of x");
+        self.texts().into_iter().filter(is_row).collect()
     }
 
     pub fn sees(&self, part: &str) -> bool {
