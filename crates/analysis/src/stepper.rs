@@ -105,17 +105,19 @@ fn step_in_squares(
     }
     kernel.run(StepAll { squares, parity: (generation % 2) as usize });
     let mut cells = Vec::with_capacity(2 * shape.cells().len());
-    for ((column, row), square) in squares.drain() {
-        for y in 1..=INNER.min(area.bottom + 1 - top - INNER * row) {
-            let mut bits = square.row(y) & ((1 << INNER) - 1) << 1;
-            while bits != 0 {
-                let x = i64::from(bits.trailing_zeros());
-                cells.push(Cell {
-                    x: left + INNER * column + x,
-                    y: top + INNER * row + y,
-                    state: 1,
-                });
-                bits &= bits - 1;
+    // Going along whole rows of squares lists the cells in order, which spares sorting them.
+    let mut stepped = Vec::from_iter(squares.drain());
+    stepped.sort_unstable_by_key(|&((column, row), _)| (row, column));
+    for band in stepped.chunk_by(|((_, a), _), ((_, b), _)| a == b) {
+        let band_top = top + INNER * band[0].0.1;
+        for y in 1..=INNER.min(area.bottom + 1 - band_top) {
+            for ((column, _), square) in band {
+                let mut bits = square.row(y) & ((1 << INNER) - 1) << 1;
+                while bits != 0 {
+                    let x = left + INNER * column + i64::from(bits.trailing_zeros());
+                    cells.push(Cell { x, y: band_top + y, state: 1 });
+                    bits &= bits - 1;
+                }
             }
         }
     }

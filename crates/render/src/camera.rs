@@ -123,10 +123,6 @@ impl Camera {
         BigPoint { x: &self.centre[0] >> FRACTION_BITS, y: &self.centre[1] >> FRACTION_BITS }
     }
 
-    pub fn centre_on(&mut self, cell: &BigPoint) {
-        self.centre = [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1));
-    }
-
     pub fn centre_on_rect(&mut self, rect: &BigRect) {
         self.centre = [(&rect.x, &rect.width), (&rect.y, &rect.height)]
             .map(|(start, side)| (start * 2 + BigInt::from(side.clone())) << (FRACTION_BITS - 1));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lidka_analysis::{Kind, identify_with};
+use lidka_analysis::{Identity, Kind, identify_with, periodicity};
 use lidka_engines::{Options, Stop, new_engine};
 use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint, World};
 use num_integer::Integer;
@@ -16,7 +16,7 @@ use crate::{Error, Film, MOST_FRAMES, Picture};
 const USUAL_FRAMES: u32 = 100;
 /// A longer period is shown in longer steps, if it divides.
 const LONGEST_USUAL_LOOP: u64 = 400;
-/// Larger patterns are filmed as they are, since identifying them would take longer than that.
+/// Identifying a larger pattern would take longer than filming it, so it is only tried for a period.
 const LARGEST_IDENTIFIED: u32 = 100_000;
 /// A pattern that is not identified by then is taken not to repeat.
 const TIME_TO_IDENTIFY: Duration = Duration::from_secs(5);
@@ -53,28 +53,18 @@ impl Storyboard {
         if film.step.as_ref().is_some_and(Zero::is_zero) {
             return Err(Error::NoStep);
         }
-        let is_small = world.pattern.population() <= LARGEST_IDENTIFIED.into();
-        let identity = is_small
-            .then(|| identify_with(world, options, &stop.within(TIME_TO_IDENTIFY)))
-            .transpose()?;
-        let kind = identity.as_ref().map(|identity| identity.kind);
-        let period = identity
-            .as_ref()
-            .filter(|_| !matches!(kind, Some(Kind::Dies | Kind::Settles)))
-            .and_then(|identity| identity.period);
-        let moves = matches!(kind, Some(Kind::Spaceship | Kind::Puffer));
-        let (dx, dy) = identity
-            .as_ref()
-            .and_then(|identity| identity.displacement)
-            .filter(|_| moves)
-            .unwrap_or((0, 0));
+        let Identity { kind, period, displacement, generation, .. } =
+            behaviour(world, options, &stop.within(TIME_TO_IDENTIFY))?;
+        let period = period.filter(|_| !matches!(kind, Kind::Dies | Kind::Settles));
+        let moves = matches!(kind, Kind::Spaceship | Kind::Puffer);
+        let (dx, dy) = displacement.filter(|_| moves).unwrap_or((0, 0));
 
         let step = film.step.clone().unwrap_or_else(|| match (film.frames, period) {
             (None, Some(period)) => usual_step(period).into(),
             _ => 1u8.into(),
         });
         let lap = period.and_then(|period| (period / BigUint::from(period).gcd(&step)).to_u32());
-        let usual_frames = match (lap, identity.and_then(|identity| identity.generation)) {
+        let usual_frames = match (lap, generation) {
             (Some(lap @ ..=MOST_FRAMES), _) => lap,
             (_, Some(end)) if end >= world.generation => {
                 let to_the_end = ((end - &world.generation).div_ceil(&step) + 1u8).to_u32();
@@ -96,7 +86,7 @@ impl Storyboard {
             period: period.unwrap_or(1),
         };
         let mut bounds = story.bounds(stop)?;
-        if matches!(kind, Some(Kind::Gun | Kind::Puffer)) && film.frames.is_none() {
+        if matches!(kind, Kind::Gun | Kind::Puffer) && film.frames.is_none() {
             bounds = bounds.map(|bounds| widened(&bounds, ROOM_FOR_OUTPUT));
             story.region = picture.region(&world.rule, bounds);
             story.warm_up(stop)?;
@@ -175,6 +165,19 @@ impl Storyboard {
         }
         Ok(())
     }
+}
+
+fn behaviour(world: &World, options: &Options, stop: &Stop) -> Result<Identity, Error> {
+    if world.pattern.population() <= LARGEST_IDENTIFIED.into() {
+        return Ok(identify_with(world, options, stop)?);
+    }
+    let motion = periodicity(world, USUAL_FRAMES.into(), stop).ok().flatten();
+    Ok(motion.map_or_else(Identity::default, |motion| Identity {
+        kind: if motion.travels() { Kind::Spaceship } else { Kind::Oscillator },
+        period: Some(motion.period),
+        displacement: Some((motion.dx, motion.dy)),
+        ..Identity::default()
+    }))
 }
 
 /// The step that divides `period` into the most frames that are not too many.

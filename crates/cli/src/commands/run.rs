@@ -150,10 +150,19 @@ fn print_summary(document: &Document, outcome: &Outcome, file: Option<&Path>) ->
         ("Generation", Some(grouped(&outcome.generation))),
         ("Population", Some(grouped(&outcome.population))),
         ("Bounding box", bounds),
-        ("Time", outcome.work.map(|(engine, seconds)| format!("{seconds:.3} s ({engine} engine)"))),
+        (
+            "Time",
+            outcome
+                .work
+                .map(|(engine, seconds)| format!("{} ({engine} engine)", duration(seconds))),
+        ),
         ("Saved to", file.map(|file| file.display().to_string())),
     ];
     let known: Vec<_> =
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect();
     output::facts(&known)
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.2} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
 }

@@ -7,7 +7,10 @@ use crate::support::{Sandbox, assert_has};
 
 /// The palette indices of each frame of a GIF made at one pixel a cell, so that 1 is a live cell.
 fn gif_frames(arguments: &str) -> Vec<Vec<u8>> {
-    let sandbox = Sandbox::new();
+    gif_frames_in(&Sandbox::new(), arguments)
+}
+
+fn gif_frames_in(sandbox: &Sandbox, arguments: &str) -> Vec<Vec<u8>> {
     sandbox.stdout(&format!("render {arguments} -o out.gif --cell-size 1"));
     let decoder = gif::Decoder::new(File::open(sandbox.path("out.gif")).unwrap()).unwrap();
     assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
@@ -95,4 +98,11 @@ fn what_cannot_be_drawn_is_refused_and_leaves_no_file() {
         assert_has(&sandbox.stderr(&format!("render glider {arguments}"), status), cause);
     }
     assert!(["out.jpg", "out.png", "out.gif"].iter().all(|name| !sandbox.path(name).exists()));
+}
+
+#[test]
+fn a_gif_of_a_large_oscillator_closes_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("blinkers.rle", format!("{}5$", "3o2b".repeat(200)).repeat(200) + "!");
+    assert_eq!(gif_frames_in(&sandbox, "blinkers.rle").len(), 2);
 }

@@ -2,6 +2,8 @@ use lidka_pattern::{BigInt, BigPoint, BigRect, BigUint};
 use lidka_render::Camera;
 use proptest::prelude::*;
 
+use crate::centre_on;
+
 fn far() -> BigPoint {
     BigPoint::new(-(BigInt::from(1) << 200u32) + 7, (BigInt::from(3) << 150u32) - 1)
 }
@@ -15,7 +17,7 @@ proptest! {
     ) {
         let mut camera = Camera::new(800, 600, 20.0);
         camera.set_hexagonal(hexagonal);
-        camera.centre_on(&far());
+        centre_on(&mut camera, &far());
         let cell = camera.cell_at([x, y]);
         let middle = camera.pixel_of(&cell);
         for step in steps {
@@ -61,7 +63,7 @@ fn labels_give_pixels_to_cells() {
 fn a_view_survives_being_written_down() {
     for scale in [20.0, 1.5, 2f64.powi(-300)] {
         let mut camera = Camera::new(640, 480, scale);
-        camera.centre_on(&far());
+        centre_on(&mut camera, &far());
         let mut read: Camera = camera.to_string().parse().unwrap();
         read.resize(640, 480);
         assert_eq!(read, camera);

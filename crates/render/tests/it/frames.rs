@@ -5,7 +5,7 @@ use lidka_render::{Camera, Look, Mark, Renderer, Shape, Theme, state_colours};
 use lidka_rules::Rule;
 use proptest::prelude::*;
 
-use crate::{GLIDER, life, pixels, render, value_at};
+use crate::{GLIDER, centre_on, life, pixels, render, value_at};
 
 fn cells(side: i64, states: u8) -> impl Strategy<Value = Vec<Cell>> {
     let cell = (0..side, 0..side, 1..states).prop_map(|(x, y, state)| Cell { x, y, state });
@@ -61,7 +61,7 @@ fn a_lone_cell_shows_at_every_zoom() {
     let world = life([(12345, -999)]);
     for level in [0, 1, 4, 5, 6, 33, 64, 100, 900] {
         let mut camera = Camera::new(9, 9, 0.5f64.powi(level));
-        camera.centre_on(&BigPoint::new(12345, -999));
+        centre_on(&mut camera, &BigPoint::new(12345, -999));
         let layer = &render(&world, &camera).layers[0];
         let shown: Vec<_> = layer.values.iter().filter(|&&value| value != 0).collect();
         assert_eq!(shown.len(), 1, "at level {level}");

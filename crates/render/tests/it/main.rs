@@ -5,7 +5,7 @@ mod frames;
 mod pictures;
 mod teaching;
 
-use lidka_pattern::{Pattern, World};
+use lidka_pattern::{BigPoint, BigRect, Pattern, World};
 use lidka_render::{Camera, Frame, Look, Renderer};
 use lidka_rules::Rule;
 
@@ -33,4 +33,8 @@ fn value_at(frame: &Frame, layer: usize, [x, y]: [f64; 2]) -> u8 {
 fn pixels(camera: &Camera) -> impl Iterator<Item = [f64; 2]> + use<> {
     let (width, height) = camera.size();
     (0..height).flat_map(move |y| (0..width).map(move |x| [x.into(), y.into()]))
+}
+
+fn centre_on(camera: &mut Camera, cell: &BigPoint) {
+    camera.centre_on_rect(&BigRect::spanning(cell, cell));
 }

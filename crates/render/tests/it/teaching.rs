@@ -2,7 +2,7 @@ use lidka_pattern::{BigPoint, World};
 use lidka_render::{Camera, Colouring, Look, Renderer, Shape, outlook};
 use proptest::prelude::*;
 
-use crate::{life, pixels, value_at};
+use crate::{centre_on, life, pixels, value_at};
 
 proptest! {
     #![proptest_config(lidka_oracle::config(96))]
@@ -12,7 +12,7 @@ proptest! {
         let next = lidka_oracle::advance(&world, 1);
         let Some(bounds) = world.pattern.bounds() else { return Ok(()) };
         let mut camera = Camera::new(14, 14, 1.0);
-        camera.centre_on(&bounds.top_left());
+        centre_on(&mut camera, &bounds.top_left());
         let frame = Renderer::default().render(&world, &camera, &Look { colouring: Colouring::Teaching, ..Look::default() });
         for pixel in pixels(&camera) {
             let cell = camera.cell_at(pixel);
