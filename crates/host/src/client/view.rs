@@ -108,7 +108,6 @@ impl Client {
 
 fn engine_report(State { activity, session, .. }: &State) -> EngineReport {
     let stats = &activity.stats;
-    let megabytes = |bytes: usize| format!("{:.1} MB", bytes as f64 / f64::from(1 << 20));
     let has_started = stats.workers > 0;
     let mut facts =
         vec![Fact::new("Engine", if has_started { stats.engine } else { "not started" })];
@@ -118,7 +117,7 @@ fn engine_report(State { activity, session, .. }: &State) -> EngineReport {
             facts.push(Fact::new("Tiles awake", grouped(&stats.awake_tiles)));
             facts.push(Fact::new("Tiles asleep", grouped(&stats.sleeping_tiles)));
         }
-        facts.push(Fact::new("Engine memory", megabytes(stats.memory_bytes)));
+        facts.push(Fact::new("Engine memory", memory(stats.memory_bytes)));
     }
     if activity.rate > 0.0 {
         let rate = if activity.rate < 1e9 {
@@ -128,7 +127,14 @@ fn engine_report(State { activity, session, .. }: &State) -> EngineReport {
         };
         facts.push(Fact::new("While computing", format!("{rate} gen/s")));
     }
-    facts.push(Fact::new("Timeline and undo", megabytes(session.memory_used())));
+    facts.push(Fact::new("Timeline and undo", memory(session.memory_used())));
     facts.push(Fact::new("Restarts", activity.restarts));
     EngineReport { facts, restarts: activity.causes.clone() }
+}
+
+fn memory(bytes: usize) -> String {
+    match bytes >> 20 {
+        0 => format!("{} KiB", bytes.div_ceil(1 << 10)),
+        _ => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
+    }
 }

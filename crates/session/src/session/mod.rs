@@ -393,7 +393,7 @@ fn check_size(checkpoint: &Checkpoint, memory: usize) -> Result {
     if checkpoint.bytes > memory {
         let [needed, allowed] = [checkpoint.bytes, memory].map(|bytes| bytes.div_ceil(1 << 20));
         return Err(Refusal(format!(
-            "The pattern needs {needed} MB of memory, and this board has {allowed} MB."
+            "The pattern needs {needed} MiB of memory, and this board has {allowed} MiB."
         )));
     }
     Ok(())

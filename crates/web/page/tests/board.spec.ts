@@ -146,6 +146,8 @@ test("a dropped file's name and comments stay text", async ({ user }) => {
   await user.press("i");
   await user.reads(markup);
   await user.reads("<b>bold</b>");
+  // Otherwise the font shows "2x2" with a multiplication sign.
+  await expect(user.page.locator("body")).toHaveCSS("font-variant-ligatures", "no-contextual");
 
   await user.press("Control+c");
   await expect

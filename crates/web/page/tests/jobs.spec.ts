@@ -169,10 +169,15 @@ test("a pattern from the library becomes a looping GIF", async ({ user }) => {
   expect(frames).toBe(3);
 });
 
-test("search soups, and open the soup behind an object", async ({ user }) => {
+test("search soups, and open the soup behind the rarest object", async ({ user }) => {
   await user.answer("/", "search soups");
-  await user.page.getByLabel("Soups").fill("100");
   await user.click("Start search");
-  await user.click(/^beehive xs6_696/i);
+  await user.reads(/^10,000 C1 soups/);
+  const rows = user.page.getByRole("region", { name: "Objects" }).getByRole("listitem");
+  await expect(rows.nth(2)).toContainText("xs6_696");
+  const [rarest = "nothing"] = /x[spq]\d+_\w+/.exec(await rows.last().innerText()) ?? [];
+  await rows.last().click();
   await user.reads("16 × 16");
+  await user.press("Shift+F6");
+  await expect(user.page.getByRole("region", { name: "Census" })).toContainText(rarest);
 });

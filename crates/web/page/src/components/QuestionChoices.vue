@@ -18,3 +18,11 @@ defineProps<{ question: Question }>();
     </button>
   </div>
 </template>
+
+<style scoped>
+@media (max-width: 480px) {
+  button {
+    flex: 1 1 40%;
+  }
+}
+</style>

@@ -37,7 +37,7 @@ function submit() {
     <div class="row">
       <label class="field grow">
         <span class="caption">Pixels a cell</span>
-        <input v-model="cellSize" type="number" min="0" step="any" placeholder="To suit" />
+        <input v-model="cellSize" type="number" min="0" step="any" placeholder="Automatic" />
       </label>
       <label v-if="format === 'gif'" class="field grow">
         <span class="caption">Frames</span>

@@ -29,7 +29,7 @@ const fill = reactive({ density: 50, symmetry: "none" as FillSymmetry, seed: "" 
     </label>
     <label class="field">
       <span class="caption">Seed</span>
-      <input v-model="fill.seed" placeholder="Any text; the same seed gives the same fill" />
+      <input v-model="fill.seed" placeholder="Any text, to repeat a fill" />
     </label>
   </ModalDialog>
 </template>

@@ -78,7 +78,8 @@ function choose(rule: string) {
 }
 
 #verdict {
-  min-height: 38px;
+  min-height: 42px;
+  padding-top: 4px;
   overflow-wrap: anywhere;
 }
 

@@ -12,7 +12,7 @@ import ModalDialog from "./ModalDialog.vue";
     <h3>This board, live</h3>
     <LinkField
       v-if="address.board"
-      label="Anyone with this link can edit this private board"
+      label="Anyone with this link can edit"
       :link="linkTo(guestKey(), address.board)"
     />
     <template v-else>
