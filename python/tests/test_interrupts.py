@@ -74,5 +74,5 @@ def test_an_interrupted_search_saves_what_it_has(tmp_path):
 def test_a_load_that_waits_for_its_file_stops(tmp_path):
     path = tmp_path / "pipe.rle"
     os.mkfifo(path)
-    with open(path, "r+b", buffering=0), interrupted_when(lambda: True):
+    with path.open("r+b", buffering=0), interrupted_when(lambda: True):
         lidka.load(path)
