@@ -54,9 +54,7 @@ pub enum Command {
     /// Show the settings in force, and where their file is
     Config,
     /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  lidka completions bash > ~/.local/share/bash-completion/completions/lidka"
-    )]
+    #[command(after_help = "Example, for ~/.bashrc:\n  eval \"$(lidka completions bash)\"")]
     Completions {
         shell: clap_complete::Shell,
     },

@@ -1,5 +1,6 @@
 //! The boards of one process, and the limits on them.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -106,11 +107,17 @@ impl Host {
     }
 
     /// Stops every board and autosaves what is unsaved. For SIGTERM, Ctrl-C and a closed window.
-    pub fn shut_down(&self) {
+    /// It is an error if some work could not be kept.
+    pub fn shut_down(&self) -> io::Result<()> {
+        let mut failure = None;
         for universe in self.0.all() {
             universe.close();
             self.0.autosave(&universe, true);
+            failure = failure.or_else(|| lock(&universe.autosave).failure.clone());
         }
+        failure.map_or(Ok(()), |cause| {
+            Err(io::Error::other(format!("unsaved work could not be autosaved: {cause}")))
+        })
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -41,7 +41,7 @@ impl Server {
                 self.running.lock().unwrap_or_else(PoisonError::into_inner).take()
             {
                 drop(server);
-                host.shut_down();
+                host.shut_down().expect("this host autosaves nothing");
             }
         });
     }

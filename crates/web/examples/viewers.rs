@@ -44,7 +44,7 @@ fn main() -> Result<()> {
 
     start_soup();
     watch_in_a_crowd(&server, time)?;
-    host.shut_down();
+    host.shut_down().expect("nothing is autosaved");
     Ok(())
 }
 

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result<()> {
     let host = context.start_host(args.pattern.as_deref())?;
     let outcome = serve_until_stopped(&host, args, context.json);
-    host.shut_down();
+    host.shut_down()?;
     outcome
 }
 

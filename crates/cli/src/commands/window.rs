@@ -14,8 +14,11 @@ pub fn run(_args: &Args, pattern: Option<&str>, context: &Context) -> Result<()>
     // An idle window never wakes, so it cannot poll for a signal as the other commands do.
     let signalled = host.clone();
     ctrlc::set_handler(move || {
-        signalled.shut_down();
-        std::process::exit(0);
+        let outcome = signalled.shut_down();
+        if let Err(error) = &outcome {
+            crate::output::note(format_args!("error: {error}"));
+        }
+        std::process::exit(outcome.is_err().into());
     })
     .context("cannot listen for Ctrl-C")?;
 
@@ -25,7 +28,7 @@ pub fn run(_args: &Args, pattern: Option<&str>, context: &Context) -> Result<()>
         ..Options::default()
     };
     let outcome = lidka_desktop::run(&host, options);
-    host.shut_down();
+    host.shut_down()?;
     outcome.map_err(|error| {
         anyhow!("cannot open a window ({error}); `lidka serve` shows the board in a browser")
     })

@@ -121,19 +121,25 @@ fn cells_lost_to_the_grid_are_pointed_out() {
 
 #[cfg(unix)]
 #[test]
-fn a_write_that_runs_out_of_room_leaves_the_old_file() {
+fn a_write_that_runs_out_of_room_or_is_killed_leaves_the_old_file() {
     let sandbox = Sandbox::new();
     sandbox.write("long.rle", "100000o!");
     sandbox.write("out/kept.lif", "0 0");
-    // With its signal ignored, the limit on file size fails a write part-way, as a full disk does.
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" run long.rle -o out/kept.lif";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_lidka")]).current_dir(sandbox.path(""));
-    let output = shell.env("XDG_CONFIG_HOME", sandbox.path("config")).output().unwrap();
+    let write_part_way = |trap: &str| {
+        let script =
+            format!("{trap} ulimit -c 0; ulimit -f 8; exec \"$0\" run long.rle -o out/kept.lif");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_lidka")]).current_dir(sandbox.path(""));
+        let output = shell.env("XDG_CONFIG_HOME", sandbox.path("config")).output().unwrap();
+        assert_eq!(sandbox.read("out/kept.lif"), "0 0");
+        output
+    };
+    // With its signal ignored, the limit on file size fails a write, as a full disk does.
+    let output = write_part_way("trap '' XFSZ;");
     assert_eq!(output.status.code(), Some(1));
     assert_has(&String::from_utf8_lossy(&output.stderr), "error: out/kept.lif: ");
-    assert_eq!(sandbox.read("out/kept.lif"), "0 0");
     assert_eq!(sandbox.path("out").read_dir().unwrap().count(), 1);
+    assert!(!write_part_way("").status.success());
 }
 
 #[cfg(target_os = "linux")]

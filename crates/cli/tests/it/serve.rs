@@ -23,6 +23,13 @@ impl Serving {
         Self { process, links: serde_json::from_str(&line).unwrap() }
     }
 
+    #[cfg(unix)]
+    fn status_after(&mut self, signal: &str) -> Option<i32> {
+        let id = self.process.id().to_string();
+        assert!(std::process::Command::new("kill").args([signal, &id]).status().unwrap().success());
+        self.process.wait().unwrap().code()
+    }
+
     fn ask(&self, request: Value) -> Value {
         let address = format!("127.0.0.1:{}", self.links["port"]);
         let stream = TcpStream::connect(&address).unwrap();
@@ -71,9 +78,17 @@ fn a_signal_saves_the_board_and_exits_cleanly() {
         let sandbox = Sandbox::new();
         let mut serving = Serving::start(&sandbox, "");
         assert_eq!(serving.ask(json!({"type": "put", "text": "7o!"}))["population"], "7");
-        let id = serving.process.id().to_string();
-        assert!(std::process::Command::new("kill").args([signal, &id]).status().unwrap().success());
-        assert_eq!(serving.process.wait().unwrap().code(), Some(0));
+        assert_eq!(serving.status_after(signal), Some(0));
         assert!(holds_a_file(&sandbox.path("state")), "{signal} left no autosave");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_exits_with_1_if_the_board_cannot_be_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("state/lidka", "a file, where the folder should be");
+    let mut serving = Serving::start(&sandbox, "");
+    serving.ask(json!({"type": "put", "text": "7o!"}));
+    assert_eq!(serving.status_after("-TERM"), Some(1));
 }

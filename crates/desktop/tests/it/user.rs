@@ -297,7 +297,7 @@ impl User {
 
 impl Drop for User {
     fn drop(&mut self) {
-        self.host.shut_down();
+        self.host.shut_down().unwrap();
     }
 }
 

@@ -43,7 +43,8 @@ pub(crate) struct Slot {
     covers: Option<(u64, bool)>,
     version: u64,
     next_save: Option<Instant>,
-    has_failed: bool,
+    /// Why the latest autosave did not reach the disk.
+    pub failure: Option<Refusal>,
 }
 
 /// The right to an autosave file.
@@ -138,7 +139,7 @@ impl Autosaver {
         let is_kept = state.abandoned != Some(session.version())
             && (universe.kind == Kind::Private || session.is_unsaved() || has_run);
         let covers = Some((session.revision(), is_kept));
-        if slot.covers == covers && !(at_once && slot.has_failed) {
+        if slot.covers == covers && !(at_once && slot.failure.is_some()) {
             return Ok(true);
         }
         let only_runs =
@@ -155,6 +156,7 @@ impl Autosaver {
 
         if !is_kept {
             slot.claim.take().into_iter().for_each(Claim::delete);
+            slot.failure = None;
             return Ok(true);
         }
         let started = Instant::now();
@@ -171,15 +173,8 @@ impl Autosaver {
         });
         slot.next_save =
             Some(Instant::now() + RUNNING_INTERVAL.max(started.elapsed() * TIME_SHARE));
-        let had_failed = std::mem::replace(&mut slot.has_failed, written.is_err());
+        let had_failed = std::mem::replace(&mut slot.failure, written.clone().err()).is_some();
         if had_failed { Ok(true) } else { written.map(|()| true) }
-    }
-}
-
-impl Slot {
-    /// Whether the board's latest autosave reached the disk.
-    pub fn is_safe(&self) -> bool {
-        !self.has_failed
     }
 }
 

@@ -149,7 +149,7 @@ impl Client {
         self.edit(|_, session| session.restore(saved.start, saved.reached))?;
         let universe = self.tab().seat.universe();
         self.host().0.autosave(universe, true);
-        if lock(&universe.autosave).is_safe() {
+        if lock(&universe.autosave).failure.is_none() {
             orphan.delete();
         }
         Ok(())

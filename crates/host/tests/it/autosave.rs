@@ -35,7 +35,7 @@ fn work(user: &mut User) {
 
 /// Shuts down as on SIGTERM, and waits until the host has let go of its files.
 fn shut_down(folder: &Path, (host, user): (Host, User)) {
-    host.shut_down();
+    host.shut_down().unwrap();
     drop((host, user));
     let is_free = |path: &PathBuf| fs::File::open(path).unwrap().try_lock().is_ok();
     eventually("the locks", || files(folder, "lock").iter().all(is_free));
@@ -95,7 +95,7 @@ fn two_instances_keep_their_own_tabs() {
     first.1.send(Action::NewTab);
     first.1.drag((0, 0), (2, 0));
     second.1.drag((0, 0), (6, 0));
-    second.0.shut_down();
+    second.0.shut_down().unwrap();
     drop(second);
     shut_down(folder.path(), first);
 

@@ -81,7 +81,7 @@ impl Fixture {
 
 impl Drop for Fixture {
     fn drop(&mut self) {
-        self.host.shut_down();
+        self.host.shut_down().unwrap();
     }
 }
 
