@@ -23,8 +23,8 @@ use crate::{Board, Settings, worker};
 const UNATTENDED_GRACE: Duration = Duration::from_secs(3600);
 /// Changes within this time of each other are autosaved together.
 const AUTOSAVE_DELAY: Duration = Duration::from_millis(500);
-/// More than one, so that a long GIF does not hold up a download.
-const WRITERS: usize = 3;
+/// More than one, so that a large file or a long GIF does not hold up a small one.
+const AT_ONCE: usize = 3;
 
 /// All the boards of one process. Clones share them, and they end with the last clone or board.
 #[derive(Clone)]
@@ -39,8 +39,10 @@ pub(crate) struct Boards {
     pub job_token: Arc<()>,
     /// For the patterns that visitors send: a small one can fill its room before it is refused.
     pub reading: Turns,
-    /// For the files and pictures that visitors ask for.
+    /// For the pattern files that visitors ask for.
     pub writing: Turns,
+    /// For their pictures, which can take minutes and must not keep anyone from saving.
+    pub drawing: Turns,
     /// The main board is first.
     universes: Mutex<Vec<Arc<Universe>>>,
     dirty: Sender<()>,
@@ -73,7 +75,8 @@ impl Host {
             warnings: std::mem::take(&mut document.warnings).into(),
             job_token: Arc::default(),
             reading: Turns::new(1),
-            writing: Turns::new(WRITERS),
+            writing: Turns::new(AT_ONCE),
+            drawing: Turns::new(AT_ONCE),
             universes: Mutex::default(),
             dirty,
         }));

@@ -121,10 +121,27 @@ impl Client {
         work: impl FnOnce(&Reporter) -> Result<T> + Send + 'static,
         finish: impl FnOnce(&mut Self, T) -> Result + Send + 'static,
     ) -> Result {
+        let queue = match kind {
+            JobKind::Open => Some(self.host().0.reading.clone()),
+            JobKind::Save => Some(self.host().0.writing.clone()),
+            _ => None,
+        };
+        self.start_job_in(queue, kind, label, work, finish)
+    }
+
+    /// Like [`Client::start_job`], with the queue in which a visitor's job waits its turn.
+    pub(super) fn start_job_in<T: Send + 'static>(
+        &mut self,
+        queue: Option<Turns>,
+        kind: JobKind,
+        label: &str,
+        work: impl FnOnce(&Reporter) -> Result<T> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) -> Result + Send + 'static,
+    ) -> Result {
         let is_long = matches!(kind, JobKind::Identify | JobKind::Census | JobKind::Search);
         let token =
             (is_long && self.role != Role::Owner).then(|| Arc::clone(&self.host().0.job_token));
-        let (room, queue) = self.terms(kind);
+        let (room, queue) = (self.room_for(kind), queue.filter(|_| self.role != Role::Owner));
         let jobs = &mut self.jobs;
         if jobs.running.len() >= MOST_THREADS
             || token.as_ref().is_some_and(|token| Arc::strong_count(token) > MOST_LONG_JOBS + 1)
@@ -156,15 +173,13 @@ impl Client {
         Ok(())
     }
 
-    /// The bytes that one operation of a job may build, and the queue in which the job waits.
-    fn terms(&self, kind: JobKind) -> (usize, Option<Turns>) {
-        let (universe, boards) = (self.tab().seat.universe(), &self.host().0);
-        let room = self.read(Session::room);
+    /// The bytes that one operation of a job may build.
+    fn room_for(&self, kind: JobKind) -> usize {
+        let (universe, room) = (self.tab().seat.universe(), self.read(Session::room));
         match kind {
-            _ if self.role == Role::Owner => (room.max(universe.engine_options.memory), None),
-            JobKind::Open => (universe.room_to_read(), Some(boards.reading.clone())),
-            JobKind::Save => (room, Some(boards.writing.clone())),
-            _ => (room, None),
+            _ if self.role == Role::Owner => room.max(universe.engine_options.memory),
+            JobKind::Open => universe.room_to_read(),
+            _ => room,
         }
     }
 

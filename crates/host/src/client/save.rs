@@ -141,7 +141,8 @@ impl Client {
                 .map_err(|error| Refusal(format!("{}: {error}", path.display())))?;
             Ok(saved_notice(&path))
         };
-        self.start_job(JobKind::Save, "Drawing the picture", draw, Self::ask_front_end)
+        let queue = Some(self.host().0.drawing.clone());
+        self.start_job_in(queue, JobKind::Save, "Drawing the picture", draw, Self::ask_front_end)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use lidka_host::protocol::{Action, Input, PasteMode, Reply, Request, TextFormat};
+use lidka_host::protocol::{
+    Action, Input, PasteMode, PictureFormat, PictureOptions, Reply, Request, TextFormat,
+};
 use lidka_host::{Role, Settings};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -94,4 +96,20 @@ fn cells_too_far_apart_for_one_tree_are_refused() {
         error(user.client.board().script(Role::Edit, || {}).request(request)).contains("2^4096")
     );
     assert_eq!(user.world(), read(GLIDER));
+}
+
+#[test]
+fn long_films_keep_nobody_from_saving() {
+    let mut user = User::alone();
+    user.open("gosper-glider-gun");
+    let mut filmer = User::join(&user.client.board(), Role::Watch);
+    let film =
+        PictureOptions { format: PictureFormat::Gif, cell_size: Some(0.25), frames: Some(10_000) };
+    for _ in 0..4 {
+        filmer.client.send(Input::Export { options: film.clone() });
+    }
+    user.press("Ctrl+S");
+    assert_eq!(user.take_download().0, "gosper-glider-gun.rle");
+    filmer.poll();
+    assert_eq!(filmer.view.jobs.len(), 4, "{:?}", filmer.effects);
 }
