@@ -27,9 +27,9 @@ const ANNOUNCEMENTS_KEPT: usize = 8;
 /// The timeline may use this much, or more if it must to hold [`COPIES_KEPT`] of the pattern.
 const USUAL_HISTORY_BYTES: usize = 512 << 20;
 const COPIES_KEPT: usize = 12;
-/// Work on a pattern may build this much at a time, or [`MOST_GROWTH`] times the pattern if that
-/// is more. Real patterns grow far less than that when they are moved off their grid.
+/// The bytes that work on a pattern may build at a time, however small the pattern.
 pub const USUAL_ROOM: usize = 256 << 20;
+/// Work on a large pattern may build this many times as much as it takes.
 const MOST_GROWTH: usize = 8;
 
 /// What is known of a pattern besides its cells.
