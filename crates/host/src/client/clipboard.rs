@@ -6,7 +6,8 @@ use lidka_session::protocol::{Effect, JobKind};
 use lidka_session::{Clip, Link, Refusal, Result, Session, Viewer};
 
 use super::Client;
-use crate::work;
+use super::save::check_fits_page;
+use crate::{Role, work};
 
 impl Client {
     /// A cut clears the cells at once, as they were copied; Undo has them if the copy should fail.
@@ -20,9 +21,16 @@ impl Client {
         })?;
         let clip = self.viewer().clip(&world)?;
         let document = Document::from(clip.world.clone());
-        let write = move |_: &_| match work::usual_format(&document.world) {
-            Format::Rle => Ok(lidka_formats::to_rle(&document)?),
-            format => Ok(String::from_utf8(lidka_formats::write(&document, format)?)?),
+        let is_page = self.role != Role::Owner;
+        let write = move |_: &_| {
+            let text = match work::usual_format(&document.world) {
+                Format::Rle => lidka_formats::to_rle(&document)?,
+                format => String::from_utf8(lidka_formats::write(&document, format)?)?,
+            };
+            if is_page {
+                check_fits_page(text.as_bytes())?;
+            }
+            Ok(text)
         };
         self.start_job(JobKind::Save, "Copying", write, |client, text: String| {
             client.copied = Some((text.as_str().into(), clip));

@@ -12,6 +12,8 @@ use super::Client;
 use super::questions::Pending;
 use crate::{Role, work};
 
+/// A file waits in memory until its page is ready for it, and every visitor may ask for several.
+const LARGEST_DOWNLOAD: usize = 64 << 20;
 const LONGEST_FILE_STEM: usize = 80;
 const PICTURE_TYPES: [(PictureFormat, &str, &str); 3] = [
     (PictureFormat::Png, "png", "image/png"),
@@ -100,11 +102,7 @@ impl Client {
             (self.board(), self.file_name(format.extension()), path.clone());
         let write = move |_: &_| match destination {
             Some(path) => Ok(lidka_formats::save(&document, &path).map(|()| saved_notice(&path))?),
-            None => Ok(Effect::Download {
-                name,
-                mime: "text/plain".into(),
-                bytes: lidka_formats::write(&document, format)?,
-            }),
+            None => download(name, "text/plain", lidka_formats::write(&document, format)?),
         };
         let is_editor = self.viewer().can_edit();
         self.start_job(JobKind::Save, "Saving", write, move |client, effect| {
@@ -135,7 +133,7 @@ impl Client {
         let draw = move |job: &super::jobs::Reporter| {
             let bytes = work::picture(&world, &picture, &options, &engine, &job.stop)?;
             let Some(path) = path else {
-                return Ok(Effect::Download { name, mime: mime.into(), bytes });
+                return download(name, mime, bytes);
             };
             write_atomically(&path, &bytes)
                 .map_err(|error| Refusal(format!("{}: {error}", path.display())))?;
@@ -144,6 +142,22 @@ impl Client {
         let queue = Some(self.host().0.drawing.clone());
         self.start_job_in(queue, JobKind::Save, "Drawing the picture", draw, Self::ask_front_end)
     }
+}
+
+fn download(name: String, mime: &str, bytes: Vec<u8>) -> Result<Effect> {
+    check_fits_page(&bytes).map(|()| Effect::Download { name, mime: mime.into(), bytes })
+}
+
+pub(super) fn check_fits_page(bytes: &[u8]) -> Result {
+    if bytes.len() > LARGEST_DOWNLOAD {
+        return Err(Refusal(format!(
+            "That comes to {} MiB, and a page is sent {} MiB at most. Save a pattern as macrocell, \
+             or select less for a picture.",
+            bytes.len().div_ceil(1 << 20),
+            LARGEST_DOWNLOAD >> 20
+        )));
+    }
+    Ok(())
 }
 
 fn with_extension(path: PathBuf, extension: &str) -> PathBuf {

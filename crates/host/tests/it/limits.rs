@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use lidka_host::protocol::{
-    Action, Input, PasteMode, PictureFormat, PictureOptions, Reply, Request, TextFormat,
+    Action, FileFormat, Input, PasteMode, PictureFormat, PictureOptions, Reply, Request, TextFormat,
 };
 use lidka_host::{Role, Settings};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -112,4 +112,13 @@ fn long_films_keep_nobody_from_saving() {
     assert_eq!(user.take_download().0, "gosper-glider-gun.rle");
     filmer.poll();
     assert_eq!(filmer.view.jobs.len(), 4, "{:?}", filmer.effects);
+}
+
+#[test]
+fn a_download_is_limited_in_size() {
+    let mut user = User::alone();
+    user.open("o70000000bo!");
+    assert!(user.refusal(Input::Save { format: FileFormat::Cells }).contains("64 MiB"));
+    user.send(Input::Save { format: FileFormat::Mc });
+    assert_eq!(lidka_formats::read(&user.take_download().1).unwrap().world, user.world());
 }
