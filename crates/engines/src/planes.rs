@@ -58,3 +58,14 @@ pub fn join(count: usize, plane: impl Fn(usize) -> Plane) -> Leaf {
     }
     Leaf::from_planes(&states[..count.min(8)])
 }
+
+/// Adds to the `columns` of `into` the rows of `from`, which starts at (x, y) there.
+#[inline]
+pub fn overlay(into: &mut [u32], columns: u32, from: &[u32], (x, y): (i64, i64)) {
+    let (up, down) = (x.max(0), (-x).max(0));
+    let (skipped, cut) =
+        ((y.max(0) as usize).min(into.len()), ((-y).max(0) as usize).min(from.len()));
+    for (into, from) in into[skipped..].iter_mut().zip(&from[cut..]) {
+        *into |= from >> down << up & columns;
+    }
+}

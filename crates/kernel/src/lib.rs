@@ -33,11 +33,16 @@
 #![allow(clippy::needless_range_loop, reason = "iterator closures may not be inlined")]
 
 mod bits;
+mod circuit;
 mod decay;
 mod kernel;
 mod logic;
+mod loops;
+#[cfg_attr(not(target_arch = "x86_64"), path = "native/unavailable.rs")]
+mod native;
 mod simd;
 mod square;
+mod strip;
 pub mod tile;
 
 pub use bits::Bits;
@@ -46,3 +51,4 @@ pub use kernel::{Kernel, Task};
 pub use logic::{Line, Logic, Scratch};
 pub use simd::{Isa, Rows, Simd, SimdTask, Vector, prefetch, raised_flags};
 pub use square::{Square, step_square};
+pub use strip::{MOST_LANES, Strip};

@@ -74,11 +74,14 @@ impl Square {
 /// cells are dead; so as part of a larger pattern, one more cell all round goes wrong each time.
 #[inline(always)]
 pub fn step_square<V: Rows, L: Logic>(logic: &L, square: [V; 4]) -> [V; 4] {
+    let [first, second, third, last] = square;
+    let (above, below) = (last.previous_lanes(), first.next_lanes());
+    if let Some(next) = logic.next_four_natively([above, first, second, third, last, below]) {
+        return next;
+    }
     if !L::INTERPRETED && !V::TERNARY {
         // A rule that only counts may as well sum the columns first. That takes more shifts, but
         // fits in 16 registers.
-        let [first, second, third, last] = square;
-        let (above, below) = (last.previous_lanes(), first.next_lanes());
         let scratch = &mut Scratch::default();
         let inner = [
             by_columns(logic, [third, second, first], scratch),
@@ -90,19 +93,19 @@ pub fn step_square<V: Rows, L: Logic>(logic: &L, square: [V; 4]) -> [V; 4] {
         ];
         return [outer[0], inner[0], inner[1], outer[1]];
     }
-    let last = line(square[3]);
+    let [first, second, third, last] =
+        [Line::of_row(first), Line::of_row(second), Line::of_row(third), Line::of_row(last)];
     let above = Line {
-        cells: line(square[3].previous_lanes()).cells,
         ones: last.ones.previous_lanes(),
         twos: last.twos.previous_lanes(),
+        ..Line::of_row(above)
     };
-    let first = line(square[0]);
     let below = Line {
-        cells: line(square[0].next_lanes()).cells,
         ones: first.ones.next_lanes(),
         twos: first.twos.next_lanes(),
+        ..Line::of_row(below)
     };
-    logic.next_four(&[above, first, line(square[1]), line(square[2]), last, below])
+    logic.next_four(&[above, first, second, third, last, below])
 }
 
 /// The next state of the second of three rows. Calls that end with the same two rows share gates.
@@ -117,9 +120,4 @@ fn by_columns<V: Rows>(
     let west = Line { ones: ones.shift_up(1), twos: twos.shift_up(1), ..middle };
     let east = Line { ones: ones.shift_down(1), twos: twos.shift_down(1), ..middle };
     logic.next_two([&west, &middle, &east, &east], scratch)[0]
-}
-
-#[inline(always)]
-fn line<V: Rows>(rows: V) -> Line<V> {
-    Line::new(rows.shift_up(1), rows, rows.shift_down(1))
 }

@@ -3,154 +3,176 @@
 //! The grid of tiles moves back and forth. In the *home* phase, tile (column, row) starts at cell
 //! (24 column, 24 row); in the *shifted* phase it starts 4 cells further right and down. A visit
 //! reads a 32 x 32 square out of a 2 x 2 block of tiles of one phase, runs up to four generations
-//! in registers, and keeps the middle 24 x 24, which is exactly a tile of the other phase.
+//! in a lane of a [`Strip`], and keeps the middle 24 x 24, which is a tile of the other phase.
 //!
 //! A *forward* visit (home to shifted) reads the tile itself and those to the east, south and
 //! south-east; a backward visit those to the west, north and north-west. The result replaces what
 //! the tile held two visits ago. If the two are equal nobody needs waking, so anything whose
 //! period divides 8 sleeps. Otherwise the tiles that must be visited next are among the same four.
-//!
-//! A tile is stored as a [`Square`] that is empty outside it. Its columns are bits 4 to 27. The
-//! cells' row y is the square's row y mod 32, wherever the tile is, so the rows of vertical
-//! neighbours are already in the right lanes.
 
-use bytemuck::cast;
+use bytemuck::{Pod, Zeroable, cast};
 
 use crate::simd::PortableRows;
-use crate::{Logic, Rows, Square, step_square};
+use crate::{Bits, Rows, Simd, Strip};
 
 /// The width and height of a tile.
 pub const SIDE: i64 = 24;
-/// The generations in a full visit, the offset of the shifted phase, and the bit of a tile's
-/// first column.
+/// The generations in a full visit, and the offset of the shifted phase.
 pub const REACH: i64 = 4;
-const COLUMNS: u32 = 0x0FFF_FFF0;
+/// The bits of a row that are cells.
+pub const COLUMNS: u32 = (1 << SIDE) - 1;
 
-/// Which tiles must be visited next, as a set of these bits.
-pub mod wake {
-    pub const OWN: u32 = 1;
-    /// East after a forward visit, west after a backward one.
-    pub const BESIDE: u32 = 2;
-    /// South or north.
-    pub const VERTICAL: u32 = 4;
-    pub const DIAGONAL: u32 = 8;
-}
-
-/// The masks for visiting one row of tiles in one direction.
-#[derive(Clone, Copy, Debug)]
+/// Cell (x, y) is bit x of row y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub struct Masks {
-    /// The two lanes that come from the vertical neighbour.
-    borrowed: [u32; 8],
-    /// The cells of the result that are the new tile.
-    kept: [u32; 8],
-    /// As bits, the two lanes of the result that the vertical neighbour will read.
-    lent: u32,
+pub struct Tile(pub [u32; SIDE as usize]);
+
+/// The tiles that a visit reads: its own, the one beside it, the one above or below, and the
+/// diagonal one.
+pub type Block<'a> = [&'a Tile; 4];
+
+impl Tile {
+    pub const EMPTY: Self = Self([0; SIDE as usize]);
+
+    /// Eight rows to a vector.
+    #[inline(always)]
+    pub fn vectors<V: Rows>(&self) -> [V; 3] {
+        cast(*self)
+    }
+
+    #[inline(always)]
+    pub fn from_vectors<V: Rows>(vectors: [V; 3]) -> Self {
+        cast(vectors)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        cast::<_, [u64; 12]>(*self).iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u32 {
+        cast::<_, [u64; 12]>(*self).iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Replaces the cells, and returns those that changed.
+    #[inline(always)]
+    pub fn replace<V: Rows>(&mut self, new: [V; 3]) -> [V; 3] {
+        let old = std::mem::replace(self, Self::from_vectors(new)).vectors::<V>();
+        [old[0] ^ new[0], old[1] ^ new[1], old[2] ^ new[2]]
+    }
 }
 
-impl Masks {
-    #[inline(always)]
-    pub fn new(forward: bool, tile_row: i64) -> &'static Self {
-        static MASKS: [[Masks; 4]; 2] = [Masks::for_rows(false), Masks::for_rows(true)];
-        &MASKS[usize::from(forward)][(tile_row & 3) as usize]
-    }
-
-    /// The cells that a tile has after the visit, the same in each of its four vectors.
-    #[inline(always)]
-    pub fn kept<V: Rows>(&self) -> V {
-        cast(self.kept)
-    }
-
-    const fn for_rows(forward: bool) -> [Self; 4] {
-        let mut masks = [Self { borrowed: [0; 8], kept: [0; 8], lent: 0 }; 4];
-        let (first_borrowed, first_kept, first_lent) = if forward { (6, 1, 5) } else { (7, 0, 0) };
-        let mut index = 0;
-        while index < 4 * 6 {
-            let (row, nth) = (index / 6, index % 6);
-            masks[row].kept[(6 * row + first_kept + nth) % 8] = COLUMNS;
-            if nth < 2 {
-                masks[row].borrowed[(6 * row + first_borrowed + nth) % 8] = !0;
-                masks[row].lent |= 1 << ((6 * row + first_lent + nth) % 8);
-            }
-            index += 1;
-        }
-        masks
-    }
-}
-
-/// The square that a visit starts from. Its columns are those of the new tile and four more on
-/// each side. `tiles` are in the order of [`wake`]'s bits.
+/// The square that a visit starts from, eight rows to a vector.
 #[inline(always)]
-pub fn gather<V: Rows>(forward: bool, masks: &Masks, tiles: [&Square; 4]) -> [V; 4] {
-    let borrowed: V = cast(masks.borrowed);
-    let mut square = [V::zero(); 4];
+pub fn square<V: Rows>(forward: bool, block: Block) -> [V; 4] {
+    let (own, beside) = (block[0].vectors::<V>(), block[1].vectors::<V>());
+    let (vertical, diagonal) = (block[2].vectors::<V>(), block[3].vectors::<V>());
+    let (mut square, beside) = match forward {
+        true => {
+            ([own[0], own[1], own[2], vertical[0]], [beside[0], beside[1], beside[2], diagonal[0]])
+        }
+        false => {
+            ([vertical[2], own[0], own[1], own[2]], [diagonal[2], beside[0], beside[1], beside[2]])
+        }
+    };
     for n in 0..4 {
-        let own = cast::<_, V>(tiles[0].0[n]) | cast::<_, V>(tiles[2].0[n]) & borrowed;
-        let beside = cast::<_, V>(tiles[1].0[n]) | cast::<_, V>(tiles[3].0[n]) & borrowed;
-        square[n] = if forward {
-            own.shift_down(4) | beside.shift_up(20)
-        } else {
-            own.shift_up(4) | beside.shift_down(20)
+        square[n] = match forward {
+            true => square[n] | beside[n].shift_up(24),
+            false => square[n].shift_up(8) | beside[n].shift_down(16),
         };
     }
     square
 }
 
-/// Stores the middle of a stepped square in `tile`, and returns the cells that changed, with the
-/// four vectors merged.
-#[inline(always)]
-pub fn store<V: Rows>(masks: &Masks, mut square: [V; 4], tile: &mut Square) -> V {
-    let old = tile.vectors::<V>();
-    let mut changed = V::zero();
-    for n in 0..4 {
-        square[n] = square[n] & masks.kept();
-        changed = changed | square[n] ^ old[n];
+/// Eight squares or tiles on their way to or from a group of a strip's lanes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Octet([[[u32; 8]; 8]; 4]);
+
+impl Octet {
+    #[inline(always)]
+    pub fn set_square<V: Rows>(&mut self, lane: usize, square: [V; 4]) {
+        for n in 0..4 {
+            self.0[n][lane % 8] = cast(square[n]);
+        }
     }
-    *tile = Square::from_vectors(square);
-    changed
-}
 
-/// The tiles that will read any of the `changed` cells, as [`wake`] bits.
-#[inline(always)]
-pub fn readers<V: Rows>(forward: bool, masks: &Masks, changed: V) -> u32 {
-    let lanes = changed.nonzero_lanes();
-    let edge_lanes =
-        if forward { changed.shift_down(20) } else { changed.shift_up(20) }.nonzero_lanes();
-    u32::from(lanes != 0) * wake::OWN
-        + u32::from(edge_lanes != 0) * wake::BESIDE
-        + u32::from(lanes & masks.lent != 0) * wake::VERTICAL
-        + u32::from(edge_lanes & masks.lent != 0) * wake::DIAGONAL
-}
-
-/// A full visit of a two-state tile from an even generation; returns [`wake`] bits.
-#[inline(always)]
-pub fn visit<V: Rows, L: Logic>(
-    logic: &[L; 2],
-    forward: bool,
-    masks: &Masks,
-    tiles: [&Square; 4],
-    result: &mut Square,
-) -> u32 {
-    let mut square = gather::<V>(forward, masks, tiles);
-    for generation in 0..REACH as usize {
-        square = step_square(&logic[generation % 2], square);
+    #[inline(always)]
+    pub fn put<S: Simd>(&self, strip: &mut Strip, group: usize) {
+        for n in 0..4 {
+            let (rows, mut part) =
+                (S::Rows::transposed(cast(self.0[n])), strip.part::<S, 8>(group, 8 * n));
+            for row in 0..8 {
+                part[row] = rows[row];
+            }
+        }
     }
-    readers(forward, masks, store(masks, square, result))
+
+    /// Takes the rows of the new tiles, which start at `first`.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, strip: &mut Strip, group: usize, first: usize) {
+        for n in 0..3 {
+            let (mut rows, part) = ([S::Rows::zero(); 8], strip.part::<S, 8>(group, first + 8 * n));
+            for row in 0..8 {
+                rows[row] = part[row];
+            }
+            self.0[n] = cast(S::Rows::transposed(rows));
+        }
+    }
+
+    #[inline(always)]
+    pub fn tile<V: Rows>(&self, lane: usize) -> [V; 3] {
+        let mut tile = [V::zero(); 3];
+        for n in 0..3 {
+            tile[n] =
+                cast::<_, V>(self.0[n][lane % 8]).shift_down(REACH as u32) & V::splat(COLUMNS);
+        }
+        tile
+    }
 }
 
-/// Whether a visit would find no cell in the tile's three neighbours.
-pub fn borrows_nothing(
-    forward: bool,
-    tile_row: i64,
-    [beside, vertical, diagonal]: [&Square; 3],
-) -> bool {
-    let tiles = [&Square::EMPTY, beside, vertical, diagonal];
-    Square::from_vectors(gather::<PortableRows>(forward, Masks::new(forward, tile_row), tiles))
-        .is_empty()
+/// Which tiles will read any of some cells that a visit has stored.
+#[derive(Clone, Copy, Default, Zeroable)]
+pub struct Readers {
+    /// A bit for each byte of the tile's vectors, merged.
+    anywhere: u32,
+    /// The same for just the vector that the vertical neighbour reads.
+    lent: u32,
 }
 
-/// The tiles that read any cell of one that a visit in this direction has stored.
-pub fn readers_of(forward: bool, tile_row: i64, tile: &Square) -> u32 {
-    let [first, second, third, fourth] = tile.vectors::<PortableRows>();
-    readers(forward, Masks::new(forward, tile_row), first | second | third | fourth)
+impl Readers {
+    #[inline(always)]
+    pub fn new<V: Rows>(forward: bool, cells: [V; 3]) -> Self {
+        let lent = if forward { cells[2] } else { cells[0] };
+        Self {
+            anywhere: (cells[0] | cells[1] | cells[2]).nonzero_bytes(),
+            lent: lent.nonzero_bytes(),
+        }
+    }
+
+    /// The same for a whole tile, outside a task.
+    pub fn of_tile(forward: bool, tile: &Tile) -> Self {
+        Self::new(forward, tile.vectors::<PortableRows>())
+    }
+
+    /// If there are any, the tile itself is one.
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.anywhere != 0
+    }
+
+    /// Whether each of the other three tiles of the [`Block`] is one.
+    #[inline(always)]
+    pub fn neighbours(self, forward: bool) -> [bool; 3] {
+        // The eight columns that they read are one byte of each row.
+        let edge = if forward { 0x4444_4444 } else { 0x1111_1111 };
+        [self.anywhere & edge != 0, self.lent != 0, self.lent & edge != 0]
+    }
+}
+
+/// Whether a visit would find no cell at all.
+pub fn finds_nothing(forward: bool, block: Block) -> bool {
+    let [a, b, c, d] = square::<PortableRows>(forward, block);
+    (a | b | c | d).nonzero_lanes() == 0
 }

@@ -1,6 +1,9 @@
 //! Every instruction set and kind of logic must do what the rule's table says.
 
-use lidka_kernel::{Decay, Isa, Kernel, Logic, Simd, Square, Task, step_square};
+use bytemuck::{cast_slice, cast_slice_mut};
+use lidka_kernel::{
+    Decay, Isa, Kernel, Logic, Simd, SimdTask, Square, Strip, Task, Vector, step_square,
+};
 use lidka_rules::{LocalRule, NeighbourhoodTable};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -16,8 +19,32 @@ impl Task for Step {
     }
 }
 
+/// Runs copies of a square in every lane, each turned by its own number of rows.
+struct StepStrip<'a>(&'a Kernel, [u32; 32], usize);
+
+impl SimdTask for StepStrip<'_> {
+    type Output = Vec<Vec<u32>>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Self::Output {
+        let (Self(kernel, rows, generations), lanes) = (self, S::Wide::LANES);
+        let mut strip = Strip::EMPTY;
+        for (n, word) in cast_slice_mut(strip.rows_mut::<S>()).iter_mut().enumerate() {
+            *word = rows[(n / lanes + n % lanes) % 32];
+        }
+        strip.step::<S>(kernel, 0..32, 1..1 + generations);
+        let words = cast_slice(&strip.rows::<S>()[..32 - 2 * generations]);
+        (0..lanes).map(|lane| words[lane..].iter().copied().step_by(lanes).collect()).collect()
+    }
+}
+
+fn rule() -> impl Strategy<Value = LocalRule> {
+    table().prop_map(|table| LocalRule::new(table, 2))
+}
+
 fn table() -> impl Strategy<Value = NeighbourhoodTable> {
     prop_oneof![
+        (0usize..10).prop_map(|bit| NeighbourhoodTable::from_fn(|index| index >> bit & 1 == 1)),
         Just(NeighbourhoodTable::totalistic(0b1000, 0b1100)),
         (0u16..512, 0u16..512)
             .prop_map(|(births, survivals)| NeighbourhoodTable::totalistic(births, survivals)),
@@ -62,14 +89,51 @@ fn naive_step(table: &NeighbourhoodTable, rows: &[u32; 32]) -> [u32; 32] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_square_follows_the_table(table in table(), rows: [u32; 32]) {
+    fn a_square_follows_the_table(rule in rule(), rows: [u32; 32]) {
         for isa in Isa::available() {
-            let kernel = Kernel::new(&LocalRule { tables: [table; 2], states: 2 }, isa);
-            let stepped = kernel.run(Step(Square::from_rows(&rows)));
-            prop_assert_eq!(stepped.rows(), naive_step(&table, &rows), "{}", isa.name());
+            let stepped = Kernel::new(&rule, isa).run(Step(Square::from_rows(&rows)));
+            prop_assert_eq!(stepped.rows(), naive_step(&rule.tables[1], &rows), "{}", isa.name());
+        }
+    }
+
+    #[test]
+    fn a_strip_follows_the_table(rule in rule(), rows: [u32; 32], generations in 0usize..9) {
+        let expected =
+            (1..=generations).fold(rows, |rows, nth| naive_step(&rule.tables[nth % 2], &rows));
+        for isa in Isa::available() {
+            let lanes = isa.run(StepStrip(&Kernel::new(&rule, isa), rows, generations));
+            for (lane, stepped) in lanes.iter().enumerate() {
+                let turned = expected.iter().cycle().skip(lane + generations);
+                let turned: Vec<u32> = turned.copied().take(32 - 2 * generations).collect();
+                prop_assert_eq!(stepped, &turned, "lane {} of {}", lane, isa.name());
+            }
+        }
+    }
+
+    #[test]
+    fn a_row_of_any_length_follows_the_table_and_writes_nothing_else(
+        rule in rule(),
+        words in prop::collection::vec(any::<u32>(), 3 * 80 * 16),
+        count in 0usize..78,
+    ) {
+        for isa in Isa::available() {
+            let (lanes, mut memory) = (isa.wide_lanes(), [Strip::EMPTY; 11]);
+            let (inputs, results) = cast_slice_mut(&mut memory).split_at_mut(words.len());
+            inputs.copy_from_slice(&words);
+            let rows = [0, 1, 2].map(|row| &inputs[row * 80 * 16..][..(count + 2) * lanes]);
+            Kernel::new(&rule, isa).step_row(1, rows, &mut results[lanes..][..count * lanes]);
+            for (at, &result) in results.iter().enumerate() {
+                let next = |bit: usize| {
+                    let cell = |n: usize| rows[n % 3][at + n / 3 * lanes - lanes] as usize >> bit & 1;
+                    rule.tables[1].get((0..9).fold(0, |index, n| index << 1 | cell(n)))
+                };
+                let is_result = (lanes..(count + 1) * lanes).contains(&at);
+                let bits = (0..32).filter(|&bit| is_result && next(bit));
+                prop_assert_eq!(result, bits.map(|bit| 1 << bit).sum::<u32>(), "{}", isa.name());
+            }
         }
     }
 }

@@ -15,12 +15,12 @@ use crate::tiles::size_of_box;
 use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
 
 /// Costs are in dense cells. A generation of an awake tile costs this many.
-const TILE_COST: f64 = 1900.0;
+const TILE_COST: f64 = 1600.0;
 const TILE_CELLS: f64 = 576.0;
 /// The fixed cost of a dense generation.
 const DENSE_OVERHEAD: f64 = 6000.0;
 /// A switch costs about this many dense generations.
-const SWITCH_GENERATIONS: f64 = 80.0;
+const SWITCH_GENERATIONS: f64 = 90.0;
 /// The other layout must be this much cheaper, so that the two do not take turns.
 const HYSTERESIS: f64 = 1.1;
 /// The size of the squares in which a change keeps about one tile awake.
@@ -36,6 +36,8 @@ pub struct Direct {
     rule: Arc<Rule>,
     generation: BigUint,
     since_load: u64,
+    /// As much of that as was run for requests that have been met in full.
+    earlier_jobs: u64,
     next_review: u64,
     cycle: CycleFinder,
     exhausted_at: Option<BigUint>,
@@ -56,6 +58,7 @@ impl Direct {
             rule: Arc::default(),
             generation: BigUint::ZERO,
             since_load: 0,
+            earlier_jobs: 0,
             next_review: u64::MAX,
             cycle: CycleFinder::default(),
             exhausted_at: None,
@@ -75,6 +78,14 @@ impl Direct {
             Layout::Tiles(engine) => &**engine,
             Layout::Dense(engine) => &**engine,
             Layout::Bytes(engine) => &**engine,
+        }
+    }
+
+    fn is_threaded(&self) -> bool {
+        match &self.layout {
+            Layout::Tiles(tiles) => tiles.workers() > 1,
+            Layout::Dense(dense) => dense.stats().workers > 1,
+            Layout::Bytes(_) => false,
         }
     }
 
@@ -108,6 +119,57 @@ impl Direct {
             self.next_review = self.since_load.saturating_mul(2);
         }
         Ok(moved)
+    }
+
+    fn run(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
+        let mut left = by.clone();
+        while left != BigUint::ZERO {
+            if self.since_load >= self.next_review && left >= BigUint::from(2u8) {
+                // Someone who has asked for many small steps will probably ask for as many again.
+                let horizon = left.to_f64().unwrap_or(f64::MAX).max(self.earlier_jobs as f64);
+                let ran = self
+                    .review(horizon)
+                    .or_else(|error| self.switch()?.then_some(0).ok_or(error))?;
+                self.count(&ran.into(), &mut left);
+            }
+            let idle = matches!(&self.layout, Layout::Tiles(tiles) if tiles.is_idle());
+            let until_review = if idle || self.next_review == u64::MAX {
+                None
+            } else {
+                Some(self.next_review.saturating_sub(self.since_load).max(1))
+            };
+            let limits = [until_review, self.cycle.until_sample(self.since_load, &left)]
+                .into_iter()
+                .flatten();
+            let wanted = limits.map(BigUint::from).fold(left.clone(), BigUint::min);
+            let done = match self.engine().advance(&wanted, stop) {
+                Ok(done) => done,
+                Err(EngineError::OutOfMemory { generation, .. })
+                    if self.next_review != u64::MAX && self.escapes_memory(&generation)? =>
+                {
+                    generation - &self.generation
+                }
+                Err(error) => return Err(error),
+            };
+            self.count(&done, &mut left);
+            if self.cycle.until_sample(self.since_load, &left) == Some(0) {
+                let world = self.snapshot()?;
+                if let Some(period) = self.cycle.sample(self.since_load, &world) {
+                    let skipped = &left - &left % period;
+                    let later = World { generation: world.generation + &skipped, ..world };
+                    self.engine().load(&later)?;
+                    self.generation = later.generation;
+                    left -= skipped;
+                }
+            }
+            if stop.requested() {
+                break;
+            }
+        }
+        if left == BigUint::ZERO {
+            self.earlier_jobs = self.since_load;
+        }
+        Ok(by - left)
     }
 
     /// Switches if that pays within `horizon` generations. Runs two generations of the dense
@@ -154,7 +216,7 @@ impl Engine for Direct {
         self.layout = Layout::Tiles(Box::new(Tiles::new(&self.options)));
         self.rule = Arc::clone(&world.rule);
         self.generation.clone_from(&world.generation);
-        (self.since_load, self.next_review) = (0, u64::MAX);
+        (self.since_load, self.earlier_jobs, self.next_review) = (0, 0, u64::MAX);
         self.cycle = CycleFinder::new(&world.rule);
         if !matches!(world.rule.transition(), Transition::Local(_)) {
             self.layout = Layout::Bytes(Box::new(ByteTiles::new(&self.options)));
@@ -173,51 +235,12 @@ impl Engine for Direct {
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
-        let mut left = by.clone();
-        while left != BigUint::ZERO {
-            if self.since_load >= self.next_review && left >= BigUint::from(2u8) {
-                // Someone who has asked for many small steps will probably ask for as many again.
-                let horizon = left.to_f64().unwrap_or(f64::MAX).max(self.since_load as f64);
-                let ran = self
-                    .review(horizon)
-                    .or_else(|error| self.switch()?.then_some(0).ok_or(error))?;
-                self.count(&ran.into(), &mut left);
-            }
-            let idle = matches!(&self.layout, Layout::Tiles(tiles) if tiles.is_idle());
-            let until_review = if idle || self.next_review == u64::MAX {
-                None
-            } else {
-                Some(self.next_review.saturating_sub(self.since_load).max(1))
-            };
-            let limits = [until_review, self.cycle.until_sample(self.since_load, &left)]
-                .into_iter()
-                .flatten();
-            let wanted = limits.map(BigUint::from).fold(left.clone(), BigUint::min);
-            let done = match self.engine().advance(&wanted, stop) {
-                Ok(done) => done,
-                Err(EngineError::OutOfMemory { generation, .. })
-                    if self.next_review != u64::MAX && self.escapes_memory(&generation)? =>
-                {
-                    generation - &self.generation
-                }
-                Err(error) => return Err(error),
-            };
-            self.count(&done, &mut left);
-            if self.cycle.until_sample(self.since_load, &left) == Some(0) {
-                let world = self.snapshot()?;
-                if let Some(period) = self.cycle.sample(self.since_load, &world) {
-                    let skipped = &left - &left % period;
-                    let later = World { generation: world.generation + &skipped, ..world };
-                    self.engine().load(&later)?;
-                    self.generation = later.generation;
-                    left -= skipped;
-                }
-            }
-            if stop.requested() {
-                break;
-            }
+        // Entering the pool once keeps its threads awake through the reviews.
+        let pool = self.is_threaded().then(|| self.options.pool()).flatten();
+        match pool {
+            Some(pool) => pool.install(|| self.run(by, stop)),
+            None => self.run(by, stop),
         }
-        Ok(by - left)
     }
 
     fn snapshot(&mut self) -> Result<World, EngineError> {

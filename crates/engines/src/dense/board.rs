@@ -3,7 +3,8 @@
 use lidka_kernel::{Kernel, Simd, SimdTask};
 use rayon::prelude::*;
 
-use super::fold::{Axis, BITS, Buffer, Fold};
+use super::buffer::Buffer;
+use super::fold::{Axis, BITS, Fold};
 use super::sweep::Sweep;
 use crate::{Options, Stop};
 
@@ -59,13 +60,27 @@ impl Board {
         Plan { fold: Fold { rim_rows: depth(bands), ..fold }, bands, ring_rows }
     }
 
-    pub fn new(Plan { fold, bands, ring_rows }: Plan) -> Self {
+    pub fn new(plan: Plan) -> Self {
+        Self::in_buffers(plan, std::iter::empty())
+    }
+
+    /// A new board in this one's memory, which saves the system from handing out more.
+    pub fn recycled(&mut self, plan: Plan) -> Self {
+        let buffers = self.buffers.iter_mut().chain(self.rings.iter_mut().flatten());
+        Self::in_buffers(plan, buffers.map(std::mem::take))
+    }
+
+    fn in_buffers(
+        Plan { fold, bands, ring_rows }: Plan,
+        mut old: impl Iterator<Item = Buffer>,
+    ) -> Self {
         let ring_bytes = if fold.rim_rows > 1 { ring_rows * fold.row_bytes() } else { 0 };
+        let mut pair = |bytes| [(); 2].map(|()| old.next().unwrap_or_default().resized(bytes));
         Self {
             fold,
-            buffers: [(); 2].map(|()| Buffer::new(fold.rows() * fold.row_bytes())),
+            buffers: pair(fold.rows() * fold.row_bytes()),
             ghosts: Vec::new(),
-            rings: (0..bands).map(|_| [(); 2].map(|()| Buffer::new(ring_bytes))).collect(),
+            rings: (0..bands).map(|_| pair(ring_bytes)).collect(),
             ring_rows,
         }
     }
@@ -109,9 +124,9 @@ impl Board {
         let sweep = |(nth, (band, rings)): (usize, (&mut [u32], &mut [Buffer; 2]))| {
             let first = fold.rim_rows + nth * band_rows;
             let rows = first..first + band.len() / row_words;
-            kernel.run(Sweep {
+            kernel.isa().run(Sweep {
                 fold,
-                decay: kernel.decay(),
+                kernel,
                 parity,
                 generations,
                 rows,

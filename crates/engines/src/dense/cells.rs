@@ -1,27 +1,33 @@
 //! Getting cells into and out of a folded board, by way of a plain bitmap.
 
-use lidka_kernel::{Bits, Simd, SimdTask, Vector};
+#![allow(clippy::needless_range_loop, reason = "iterator closures may not be inlined")]
+
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
+use lidka_kernel::{Bits, Rows, Simd, SimdTask, Vector};
 use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PlacedLeaf};
 
-use super::fold::{BITS, Buffer, Fold};
+use super::buffer::Buffer;
+use super::fold::{BITS, Fold};
 use crate::planes;
 
-/// Planes of rows of bits, the leftmost cell lowest.
+/// Rows are moved this many at a time.
+const RUN: usize = 8;
+
+/// Planes of columns that are a word wide, so that a leaf is a run of words.
 pub struct Bitmap {
     words: Vec<u32>,
-    row_words: usize,
+    columns: usize,
     height: usize,
     planes: usize,
 }
 
 impl Bitmap {
     pub fn new(fold: &Fold) -> Self {
-        // Spare words let 32 bits be read or written at any position.
-        let (row_words, height) =
-            (fold.across.cells / 32 + 3, fold.down.cells.next_multiple_of(LEAF_SIDE));
+        // Spare words let a leaf, or a run of rows, be read or written at any position.
+        let (columns, height) = (fold.across.cells / 32 + 3, fold.down.cells + LEAF_SIDE + RUN);
         Self {
-            words: vec![0; row_words * height * fold.planes],
-            row_words,
+            words: vec![0; columns * height * fold.planes],
+            columns,
             height,
             planes: fold.planes,
         }
@@ -29,44 +35,70 @@ impl Bitmap {
 
     /// Adds a leaf whose cells are all on the board, though the leaf may overhang it.
     pub fn insert(&mut self, PlacedLeaf { x, y, leaf }: PlacedLeaf) {
-        planes::split(leaf, self.planes, |plane, rows| {
-            for (y, &row) in (y..).zip(rows).filter(|(_, row)| **row != 0) {
-                self.or_bits(plane, x.max(0) as usize, y as usize, row >> (-x).max(0));
+        planes::split(leaf, self.planes, |plane, rows| self.add_column(plane, rows, (x, y)));
+    }
+
+    /// The same for a whole bitmap, which starts at (x, y).
+    pub fn insert_bitmap(&mut self, other: &Self, (x, y): (i64, i64)) {
+        for (nth, rows) in other.words.chunks(other.height).enumerate() {
+            if rows.iter().any(|&row| row != 0) {
+                let x = x + 32 * (nth % other.columns) as i64;
+                self.add_column(nth / other.columns, rows, (x, y));
             }
-        });
+        }
+    }
+
+    fn add_column(&mut self, plane: usize, rows: &[u32], (x, y): (i64, i64)) {
+        for column in x.div_euclid(32).max(0)..=(x + 31).div_euclid(32) {
+            let first = self.index(plane, column as usize, 0);
+            planes::overlay(
+                &mut self.words[first..][..self.height],
+                !0,
+                rows,
+                (x - 32 * column, y),
+            );
+        }
     }
 
     pub fn to_pattern(&self, corner: &BigPoint) -> Pattern {
-        let places = (0..self.height / LEAF_SIDE)
-            .flat_map(|row| (0..self.row_words - 2).map(move |column| (column, row)));
+        let rows = (self.height - RUN) / LEAF_SIDE;
+        let places = (0..self.columns - 2).flat_map(|column| (0..rows).map(move |y| (column, y)));
         let leaves = places.map(|(column, row)| {
-            let word = |plane, y| self.words[self.index(plane, column * 32, row * LEAF_SIDE + y)];
-            (
-                column as i64,
-                row as i64,
-                planes::join(self.planes, |plane| std::array::from_fn(|y| word(plane, y))),
-            )
+            let plane = |plane| {
+                let words = &self.words[self.index(plane, column, row * LEAF_SIDE)..][..LEAF_SIDE];
+                pod_read_unaligned(cast_slice(words))
+            };
+            (column as i64, row as i64, planes::join(self.planes, plane))
         });
         Pattern::from_leaves(corner, leaves)
     }
 
     #[inline(always)]
-    fn index(&self, plane: usize, x: usize, y: usize) -> usize {
-        (plane * self.height + y) * self.row_words + x / 32
+    fn index(&self, plane: usize, column: usize, y: usize) -> usize {
+        (plane * self.columns + column) * self.height + y
     }
 
     #[inline(always)]
-    fn bits(&self, plane: usize, x: usize, y: usize) -> u32 {
-        let pair = &self.words[self.index(plane, x, y)..][..2];
-        ((u64::from(pair[1]) << 32 | u64::from(pair[0])) >> (x % 32)) as u32
+    fn run<V: Rows>(&self, first: usize) -> V {
+        pod_read_unaligned(cast_slice(&self.words[first..][..RUN]))
+    }
+
+    /// The 32 cells from (x, y), and the same for the rest of a run of rows.
+    #[inline(always)]
+    fn cells<V: Rows>(&self, plane: usize, x: usize, y: usize) -> V {
+        let (first, shift) = (self.index(plane, x / 32, y), x as u32 % 32);
+        self.run::<V>(first).shift_down(shift)
+            | self.run::<V>(first + self.height).shift_up(1).shift_up(31 - shift)
     }
 
     #[inline(always)]
-    fn or_bits(&mut self, plane: usize, x: usize, y: usize, bits: u32) {
-        let (at, wide) = (self.index(plane, x, y), u64::from(bits) << (x % 32));
-        let pair = &mut self.words[at..][..2];
-        pair[0] |= wide as u32;
-        pair[1] |= (wide >> 32) as u32;
+    fn add_cells<V: Rows>(&mut self, plane: usize, x: usize, y: usize, cells: V) {
+        let (first, shift) = (self.index(plane, x / 32, y), x as u32 % 32);
+        let (west, east) = (cells.shift_up(shift), cells.shift_down(1).shift_down(31 - shift));
+        for (first, cells) in [(first, west), (first + self.height, east)] {
+            let sum = self.run::<V>(first) | cells;
+            cast_slice_mut(&mut self.words[first..][..RUN]).copy_from_slice(bytes_of(&sum));
+        }
     }
 }
 
@@ -78,51 +110,91 @@ pub struct Refold<'a> {
     pub unfold: bool,
 }
 
+/// Up to 32 columns and a run of rows of every patch.
+#[derive(Clone, Copy)]
+struct Piece {
+    plane: usize,
+    column: usize,
+    row: usize,
+    columns: usize,
+    rows: usize,
+}
+
 impl SimdTask for Refold<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self) {
-        let Self { fold, bitmap, unfold, .. } = self;
-        let (board, lanes) = (self.board.as_mut_slice::<S::Wide>(), S::Wide::LANES);
-        let Fold { across, down, .. } = *fold;
-        let mut block = [S::Wide::zero(); BITS];
-        for plane in 0..fold.planes {
-            for row in 0..down.length {
-                let real_lanes = if row + 1 < down.length { lanes } else { down.long };
+    fn run<S: Simd>(mut self) {
+        let Fold { across, down, planes, .. } = *self.fold;
+        let blocks = &mut [[S::Wide::zero(); BITS]; RUN];
+        for plane in 0..planes {
+            for row in (0..down.length).step_by(RUN) {
+                let rows = RUN.min(down.length - row);
                 for column in (0..across.length).step_by(BITS) {
-                    let count = BITS.min(across.length - column);
-                    let vectors = &mut board[fold.vector(plane, column, row)..][..count];
-                    if unfold {
-                        block[..count].copy_from_slice(vectors);
-                        block[count - 1] =
-                            block[count - 1] & S::Wide::splat(fold.real_bits(column + count - 1));
-                        block[count..].fill(S::Wide::zero());
-                        transpose(&mut block);
-                    }
-                    let words: &mut [u32] = bytemuck::cast_slice_mut(&mut block);
-                    for lane in 0..real_lanes {
-                        let y = down.start(lane) + row;
-                        for patch in 0..BITS {
-                            let (x, word) =
-                                (across.start(patch) + column, &mut words[patch * lanes + lane]);
-                            if unfold {
-                                bitmap.or_bits(plane, x, y, *word);
-                            } else {
-                                *word = bitmap.bits(plane, x, y);
-                            }
-                        }
-                    }
-                    if !unfold {
-                        transpose(&mut block);
-                        vectors.copy_from_slice(&block[..count]);
+                    let columns = BITS.min(across.length - column);
+                    let piece = Piece { plane, column, row, columns, rows };
+                    match self.unfold {
+                        true => self.unfold::<S>(piece, blocks),
+                        false => self.fold::<S>(piece, blocks),
                     }
                 }
-                if !unfold {
-                    fold.join_columns(
-                        &mut board[fold.vector(plane, 0, row) - 1..][..fold.plane_length()],
-                    );
+                for row in (row..row + rows).filter(|_| !self.unfold) {
+                    let rim = self.fold.vector(plane, 0, row) - 1;
+                    let board = self.board.as_mut_slice::<S::Wide>();
+                    self.fold.join_columns(&mut board[rim..][..self.fold.plane_length()]);
                 }
+            }
+        }
+    }
+}
+
+impl Refold<'_> {
+    #[inline(always)]
+    fn fold<S: Simd>(&mut self, piece: Piece, blocks: &mut [[S::Wide; BITS]; RUN]) {
+        let (Fold { across, down, .. }, groups) = (*self.fold, S::Wide::LANES / 8);
+        for part in 0..BITS * groups {
+            let (x, mut runs) = (across.start(part / groups) + piece.column, [S::Rows::zero(); 8]);
+            for lane in 0..8 {
+                let y = down.start(part % groups * 8 + lane) + piece.row;
+                runs[lane] = self.bitmap.cells(piece.plane, x, y);
+            }
+            let rows = S::Rows::transposed(runs);
+            for row in 0..RUN {
+                cast_slice_mut(&mut blocks[row])[part] = rows[row];
+            }
+        }
+        for (row, block) in blocks[..piece.rows].iter_mut().enumerate() {
+            transpose(block);
+            let first = self.fold.vector(piece.plane, piece.column, piece.row + row);
+            self.board.as_mut_slice()[first..][..piece.columns]
+                .copy_from_slice(&block[..piece.columns]);
+        }
+    }
+
+    #[inline(always)]
+    fn unfold<S: Simd>(&mut self, piece: Piece, blocks: &mut [[S::Wide; BITS]; RUN]) {
+        let (fold, groups) = (self.fold, S::Wide::LANES / 8);
+        blocks[piece.rows..].fill([S::Wide::zero(); BITS]);
+        for (row, block) in (piece.row..).zip(&mut blocks[..piece.rows]) {
+            let first = fold.vector(piece.plane, piece.column, row);
+            let vectors = &self.board.as_slice::<S::Wide>()[first..][..piece.columns];
+            let real_lanes = fold.real_lanes(row);
+            for (column, (cells, &vector)) in (piece.column..).zip(block.iter_mut().zip(vectors)) {
+                *cells = vector & real_lanes & S::Wide::splat(fold.real_bits(column));
+            }
+            block[piece.columns..].fill(S::Wide::zero());
+            transpose(block);
+        }
+        for part in 0..BITS * groups {
+            let (x, mut rows) =
+                (fold.across.start(part / groups) + piece.column, [S::Rows::zero(); RUN]);
+            for row in 0..RUN {
+                rows[row] = cast_slice(&blocks[row])[part];
+            }
+            let runs = S::Rows::transposed(rows);
+            for lane in 0..8 {
+                let y = fold.down.start(part % groups * 8 + lane) + piece.row;
+                self.bitmap.add_cells(piece.plane, x, y, runs[lane]);
             }
         }
     }

@@ -8,7 +8,6 @@
 //! Where a side does not divide evenly, the last few patches are one cell *short*. Their spare
 //! column or row is treated as rim.
 
-use bytemuck::{Pod, Zeroable};
 use lidka_kernel::Vector;
 
 /// Patches across: the bits of a lane.
@@ -173,28 +172,4 @@ fn lanes<V: Vector>(first: usize, end: usize) -> V {
     let mut vector = V::zero();
     bytemuck::cast_slice_mut::<V, u32>(std::slice::from_mut(&mut vector))[first..end].fill(!0);
     vector
-}
-
-/// Zeroed memory that is aligned for any vector.
-#[derive(Clone)]
-pub struct Buffer(Vec<CacheLine>);
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u32; 16]);
-
-impl Buffer {
-    pub fn new(bytes: usize) -> Self {
-        Self(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
-    }
-
-    #[inline(always)]
-    pub fn as_slice<T: Pod>(&self) -> &[T] {
-        bytemuck::cast_slice(&self.0)
-    }
-
-    #[inline(always)]
-    pub fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
-    }
 }

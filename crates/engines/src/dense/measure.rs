@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use lidka_kernel::{Bits, Simd, SimdTask, Vector};
 
-use super::fold::{Axis, Buffer, Fold};
+use super::buffer::Buffer;
+use super::fold::{Axis, Fold};
 
 /// The real cells of one vector that are not in state 0.
 #[inline(always)]
@@ -90,6 +91,9 @@ fn span(axis: &Axis, patches: &[u32]) -> Option<Range<usize>> {
     Some(first..last + 1)
 }
 
+/// A piece has a square in each patch, so this many give some thousand squares.
+const SAMPLED_PIECES: usize = 4;
+
 /// The share of the board's `block`-sized squares in which two generations differ.
 pub struct ChangedShare<'a> {
     pub fold: &'a Fold,
@@ -108,7 +112,9 @@ impl SimdTask for ChangedShare<'_> {
         let pieces = |axis: Axis| ((axis.length + block / 2) / block).max(1);
         let (across, down) = (pieces(fold.across), pieces(fold.down));
         let mut changed = 0;
-        for piece in 0..across * down {
+        // An odd stride goes through the columns as well as the rows.
+        let sample = (0..across * down).step_by(across * down / SAMPLED_PIECES | 1);
+        for piece in sample.clone() {
             let part =
                 |nth: usize, of: usize, length: usize| nth * length / of..(nth + 1) * length / of;
             let mut differences = S::Wide::zero();
@@ -122,7 +128,7 @@ impl SimdTask for ChangedShare<'_> {
             }
             changed += count(differences);
         }
-        let share = changed as f64 / (across * down * 32 * S::Wide::LANES) as f64;
+        let share = changed as f64 / (sample.len() * 32 * S::Wide::LANES) as f64;
         // Smaller squares miss more: scale as if activity came in small, scattered spots.
         let area = (fold.across.length * fold.down.length) as f64 / (across * down) as f64;
         1.0 - (1.0 - share).powf(((block * block) as f64 / area).sqrt())

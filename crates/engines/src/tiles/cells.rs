@@ -1,59 +1,29 @@
 //! Getting cells into and out of tiles.
 
 use hashbrown::HashMap;
-use lidka_kernel::tile::{REACH, SIDE};
-use lidka_kernel::{Kernel, MAX_PLANES, Square};
-use lidka_pattern::{BigPoint, LEAF_LEVEL, Pattern, PlacedLeaf};
+use lidka_kernel::tile::{COLUMNS, SIDE, Tile};
+use lidka_kernel::{Kernel, MAX_PLANES, Simd, SimdTask, Vector};
+use lidka_pattern::{BigPoint, LEAF_LEVEL, LEAF_SIDE, Pattern, PlacedLeaf, Plane};
 
 use super::map::{Phase, TileMap};
-use super::pass::{Followup, Source};
-use crate::planes;
-
-/// The bits of a tile's square that are its columns.
-const COLUMNS: u32 = ((1 << SIDE) - 1) << REACH;
-
-/// Adds to `into` the rows `first..end` of `from`, which lie at the same y modulo 32, moved `left`
-/// bits toward bit 0 and cut to `columns`. Rows go four to a lane, so both ends are multiples of 4.
-#[inline]
-fn copy_rows(from: &Square, into: &mut Square, (first, end): (i64, i64), left: i64, columns: u32) {
-    let lanes = (((1u32 << ((end - first) / 4)) - 1) as u8).rotate_left((first >> 2) as u32 % 8);
-    let mask: [u32; 8] =
-        std::array::from_fn(|lane| if lanes >> lane & 1 == 1 { columns } else { 0 });
-    let (down, up) = (left.max(0), (-left).max(0));
-    for (into, from) in into.0.iter_mut().zip(&from.0) {
-        for lane in 0..8 {
-            into[lane] |= from[lane] >> down << up & mask[lane];
-        }
-    }
-}
+use super::visit::{Bench, Source};
+use crate::planes::{self, overlay};
 
 impl TileMap {
     /// Adds a leaf, which starts at a multiple of 32, to the home phase. It covers 2 x 2 tiles.
     pub fn insert_leaf(&mut self, PlacedLeaf { x, y, leaf }: PlacedLeaf) {
         let (column, row) = Phase::Home.place_of(x, y);
         planes::split(leaf, self.planes, |plane, rows| {
-            let square = Square::from_rows(rows);
             for place in
                 [(column, row), (column + 1, row), (column, row + 1), (column + 1, row + 1)]
             {
                 let (left, top) = Phase::Home.corner(place);
-                let mut part = Square::EMPTY;
-                copy_rows(
-                    &square,
-                    &mut part,
-                    (y.max(top), (y + 32).min(top + SIDE)),
-                    left - REACH - x,
-                    COLUMNS,
-                );
+                let mut part = Tile::EMPTY;
+                overlay(&mut part.0, COLUMNS, rows, (x - left, y - top));
                 if !part.is_empty() {
                     let tile = self.find_or_add(place);
-                    copy_rows(
-                        &part,
-                        &mut self.squares_mut(Phase::Home, tile)[plane],
-                        (0, 32),
-                        0,
-                        !0,
-                    );
+                    let tile = &mut self.planes_of_mut(Phase::Home, tile)[plane];
+                    overlay(&mut tile.0, COLUMNS, &part.0, (0, 0));
                 }
             }
         });
@@ -63,9 +33,9 @@ impl TileMap {
     pub fn toggle(&mut self, phase: Phase, plane: usize, x: i64, y: i64) {
         let place = phase.place_of(x, y);
         let tile = self.find_or_add(place);
-        *self.squares_mut(phase, tile)[plane].row_mut(y) ^=
-            1 << (x - phase.corner(place).0 + REACH);
-        self.wake_readers(phase, tile, !0);
+        let (left, top) = phase.corner(place);
+        self.planes_of_mut(phase, tile)[plane].0[(y - top) as usize] ^= 1 << (x - left);
+        self.wake_readers(phase, tile, [true; 3]);
     }
 
     /// Flips one cell of the home phase from outside, between passes.
@@ -76,7 +46,7 @@ impl TileMap {
     }
 
     /// Makes the ghosts beyond joined edges follow the cells of a tile that have `changed`.
-    pub fn toggle_ghosts(&mut self, phase: Phase, tile: u32, plane: usize, changed: &Square) {
+    pub fn toggle_ghosts(&mut self, phase: Phase, tile: u32, plane: usize, changed: &Tile) {
         let Some(edges) = self.edges else { return };
         let mut ghosts = Vec::new();
         for (x, y) in cells_of(changed, phase.corner(self.place(tile))) {
@@ -94,12 +64,20 @@ impl TileMap {
         kernel: &Kernel,
         phase: Phase,
         ahead: u32,
-        mut each: impl FnMut((i64, i64), &[Square]),
+        mut each: impl FnMut((i64, i64), &[Tile]),
     ) {
+        let mut each = |phase: Phase, tile: u32, planes: &[Tile]| {
+            if !planes.iter().all(Tile::is_empty) {
+                each(phase.corner(self.place(tile)), planes);
+            }
+        };
+        if ahead == 0 && self.edges.is_none() {
+            return self.tiles().for_each(|tile| each(phase, tile, self.planes_of(phase, tile)));
+        }
         let source = Source {
             kernel,
             phase,
-            generations: ahead,
+            generations: ahead as usize,
             // Only grids with a stride of 4 are ever behind, and their visits start at parity 0.
             parity: 0,
             planes: self.planes,
@@ -108,39 +86,60 @@ impl TileMap {
             places: &self.places,
             edges: self.edges.as_ref(),
         };
-        let (mut buffer, mut unused) = ([Square::EMPTY; MAX_PLANES], Followup::default());
-        let buffer = &mut buffer[..self.planes];
-        for tile in self.tiles() {
-            let (corner, squares) = if ahead == 0 && self.edges.is_none() {
-                (phase.corner(self.place(tile)), self.squares(phase, tile))
-            } else {
-                buffer.fill(Square::EMPTY);
-                source.visit(tile, buffer, &mut unused);
-                unused.edge_changes.clear();
-                (phase.other().corner(self.place(tile)), &*buffer)
-            };
-            if !squares.iter().all(Square::is_empty) {
-                each(corner, squares);
+        let tiles: Vec<u32> = self.tiles().collect();
+        let each = &mut |tile, planes: &[Tile]| each(phase.other(), tile, planes);
+        Bench::with(|bench| kernel.isa().run(Preview { source, tiles: &tiles, bench, each }));
+    }
+}
+
+/// Visits whose results are shown rather than stored.
+struct Preview<'a> {
+    source: Source<'a>,
+    tiles: &'a [u32],
+    bench: &'a mut Bench,
+    each: &'a mut dyn FnMut(u32, &[Tile]),
+}
+
+impl SimdTask for Preview<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self { source, tiles, bench, each } = self;
+        let mut results = [[Tile::EMPTY; MAX_PLANES]; 8];
+        for tiles in tiles.chunks(S::Wide::LANES) {
+            let first_row = source.visit::<S>(source.phase == Phase::Home, tiles, bench);
+            for (group, tiles) in tiles.chunks(8).enumerate() {
+                for plane in 0..source.planes {
+                    bench.octet.take::<S>(&mut bench.planes[plane], group, first_row);
+                    for (lane, (&tile, result)) in tiles.iter().zip(&mut results).enumerate() {
+                        let mut new = bench.octet.tile(lane);
+                        source.keep_outside::<S>(tile, &mut new, &Tile::EMPTY);
+                        result[plane] = Tile::from_vectors(new);
+                    }
+                }
+                for (&tile, result) in tiles.iter().zip(&results) {
+                    each(tile, &result[..source.planes]);
+                }
             }
         }
     }
 }
 
 /// The cells of the tile that starts at (left, top).
-pub fn cells_of(square: &Square, (left, top): (i64, i64)) -> impl Iterator<Item = (i64, i64)> + '_ {
-    (top..top + SIDE).flat_map(move |y| {
-        let bits =
-            std::iter::successors(Some(square.row(y)), |bits| Some(bits & bits.wrapping_sub(1)));
+pub fn cells_of(tile: &Tile, (left, top): (i64, i64)) -> impl Iterator<Item = (i64, i64)> + '_ {
+    (top..).zip(&tile.0).flat_map(move |(y, &row)| {
+        let bits = std::iter::successors(Some(row), |bits| Some(bits & bits.wrapping_sub(1)));
         bits.take_while(|&bits| bits != 0)
-            .map(move |bits| (left - REACH + i64::from(bits.trailing_zeros()), y))
+            .map(move |bits| (left + i64::from(bits.trailing_zeros()), y))
     })
 }
 
 /// The cells of a tile that are not in state 0.
-pub fn occupied(planes: &[Square]) -> Square {
+pub fn occupied(planes: &[Tile]) -> Tile {
     let mut union = planes[0];
     for plane in &planes[1..] {
-        copy_rows(plane, &mut union, (0, 32), 0, !0);
+        overlay(&mut union.0, COLUMNS, &plane.0, (0, 0));
     }
     union
 }
@@ -149,7 +148,7 @@ pub fn occupied(planes: &[Square]) -> Square {
 pub struct LeafCollector {
     planes: usize,
     index: HashMap<(i64, i64), usize>,
-    squares: Vec<Square>,
+    rows: Vec<Plane>,
 }
 
 impl LeafCollector {
@@ -157,17 +156,16 @@ impl LeafCollector {
         Self {
             planes,
             index: HashMap::with_capacity(tiles / 2),
-            squares: Vec::with_capacity(tiles / 2 * planes),
+            rows: Vec::with_capacity(tiles / 2 * planes),
         }
     }
 
-    pub fn add(&mut self, (left, top): (i64, i64), tile: &[Square]) {
+    pub fn add(&mut self, (left, top): (i64, i64), tile: &[Tile]) {
         for row in top >> LEAF_LEVEL..=(top + SIDE - 1) >> LEAF_LEVEL {
-            let rows = (top.max(row * 32), (top + SIDE).min(row * 32 + 32));
             for column in left >> LEAF_LEVEL..=(left + SIDE - 1) >> LEAF_LEVEL {
                 let first = self.leaf(column, row);
-                for (from, into) in tile.iter().zip(&mut self.squares[first..]) {
-                    copy_rows(from, into, rows, column * 32 - (left - REACH), !0);
+                for (from, into) in tile.iter().zip(&mut self.rows[first..]) {
+                    overlay(into, !0, &from.0, (left - column * 32, top - row * 32));
                 }
             }
         }
@@ -175,20 +173,20 @@ impl LeafCollector {
 
     pub fn add_live_cell(&mut self, x: i64, y: i64) {
         let first = self.leaf(x >> LEAF_LEVEL, y >> LEAF_LEVEL);
-        *self.squares[first].row_mut(y) |= 1 << (x & 31);
+        self.rows[first][(y & 31) as usize] |= 1 << (x & 31);
     }
 
-    /// The index of a leaf's first square.
+    /// The index of a leaf's first plane.
     fn leaf(&mut self, column: i64, row: i64) -> usize {
         *self.index.entry((column, row)).or_insert_with(|| {
-            self.squares.resize(self.squares.len() + self.planes, Square::EMPTY);
-            self.squares.len() - self.planes
+            self.rows.resize(self.rows.len() + self.planes, [0; LEAF_SIDE]);
+            self.rows.len() - self.planes
         })
     }
 
     pub fn build(self, anchor: &BigPoint) -> Pattern {
         let leaves = self.index.iter().map(|(&(column, row), &first)| {
-            (column, row, planes::join(self.planes, |plane| self.squares[first + plane].rows()))
+            (column, row, planes::join(self.planes, |plane| self.rows[first + plane]))
         });
         Pattern::from_leaves(anchor, leaves)
     }

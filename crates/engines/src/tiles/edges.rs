@@ -3,8 +3,7 @@
 //! Where edges are joined, the cells just outside the grid hold copies of those that are seen
 //! there. Visits leave these ghosts alone; they are toggled when their originals change.
 
-use lidka_kernel::Square;
-use lidka_kernel::tile::REACH;
+use lidka_kernel::tile::{COLUMNS, REACH, Tile};
 use lidka_rules::{Grid, Joins};
 
 /// A grid and the position of its top-left cell in the engine's coordinates.
@@ -35,17 +34,20 @@ impl Edges {
 
     /// Whether the square that makes the tile with this first cell reaches outside the grid.
     pub fn is_near(&self, corner: (i64, i64)) -> bool {
-        self.inside_bits(corner) != (!0, !0)
+        self.inside_square(corner) != (!0, !0)
     }
 
-    /// The cells of that square that are inside the grid.
-    pub fn inside(&self, corner: (i64, i64)) -> Square {
-        let (columns, rows) = self.inside_bits(corner);
-        let rows = rows.rotate_left((corner.1 - REACH) as u32 % 32);
-        Square::from_rows(&std::array::from_fn(|y| columns * (rows >> y & 1)))
+    /// The cells of that tile that are inside the grid.
+    #[inline(always)]
+    pub fn inside_tile(&self, corner: (i64, i64)) -> Tile {
+        let (columns, rows) = self.inside_square(corner);
+        let (columns, rows) = (columns >> REACH & COLUMNS, rows >> REACH);
+        Tile(std::array::from_fn(|y| columns * (rows >> y & 1)))
     }
 
-    fn inside_bits(&self, (x, y): (i64, i64)) -> (u32, u32) {
+    /// The columns and rows of the square that are inside the grid, as bits.
+    #[inline]
+    pub fn inside_square(&self, (x, y): (i64, i64)) -> (u32, u32) {
         let bits = |start: i64, side: u32| {
             let below = |end: i64| ((1u64 << (end - start).clamp(0, 32)) - 1) as u32;
             if side == 0 { !0 } else { below(side.into()) & !below(0) }

@@ -137,9 +137,11 @@ impl Gliders {
             let (dx, dy) = DIRECTIONS[glider.direction];
             (glider.x, glider.y) = (glider.x + travelled * dx, glider.y + travelled * dy);
         }
-        // Reviews read every tile, so they are rarer where most sleep.
+        // Reviews read every tile, so they are rarer where most sleep, and where the gliders that
+        // wait at the rim for one are a small part of the whole.
         let work = awake + 2 * self.parked.len() + 1;
-        let mut danger = Danger::new((map.len() / work / 12).clamp(1, 8).ilog2() + 3);
+        let rarity = (map.len() / work / 12).max((map.len() / 2048).isqrt());
+        let mut danger = Danger::new(rarity.clamp(1, 8).ilog2() + 3);
         let found = self.survey(map, &mut danger);
 
         let already_parked = self.parked.len();
@@ -170,13 +172,13 @@ impl Gliders {
     fn survey(&self, map: &TileMap, danger: &mut Danger) -> Vec<Glider> {
         let mut sparse = Vec::new();
         for tile in map.tiles().filter(|&tile| !map.is_awake(Phase::Home, tile)) {
-            if !danger.has(map.place(tile)) && !map.squares(Phase::Home, tile)[0].is_empty() {
+            if !danger.has(map.place(tile)) && !map.planes_of(Phase::Home, tile)[0].is_empty() {
                 danger.add(map.place(tile));
             }
         }
         for tile in map.tiles().filter(|&tile| map.is_awake(Phase::Home, tile)) {
             if !danger.has(map.place(tile)) {
-                match map.squares(Phase::Home, tile)[0].population() {
+                match map.planes_of(Phase::Home, tile)[0].population() {
                     0 => {}
                     1..=SPARSE => sparse.push(tile),
                     _ => danger.add(map.place(tile)),
@@ -202,10 +204,10 @@ impl Gliders {
         let (left, top) = Phase::Home.corner((column - 1, row - 1));
         let mut window = [0u128; 3 * SIDE as usize];
         for (across, down) in (0..9).map(|n| (n % 3, n / 3)) {
-            let square =
-                &map.squares(Phase::Home, map.find((column - 1 + across, row - 1 + down)))[0];
-            for y in down * SIDE..(down + 1) * SIDE {
-                window[y as usize] |= u128::from(square.row(top + y) >> REACH) << (across * SIDE);
+            let cells =
+                &map.planes_of(Phase::Home, map.find((column - 1 + across, row - 1 + down)))[0];
+            for (wide, &row) in window[(down * SIDE) as usize..].iter_mut().zip(&cells.0) {
+                *wide |= u128::from(row) << (across * SIDE);
             }
         }
         let is_alive = |(x, y): (i64, i64)| window[(y - top) as usize] >> (x - left) & 1 == 1;
@@ -217,7 +219,7 @@ impl Gliders {
                 .sum()
         };
         let mut explained = Vec::new();
-        cells_of(&map.squares(Phase::Home, tile)[0], Phase::Home.corner((column, row))).all(
+        cells_of(&map.planes_of(Phase::Home, tile)[0], Phase::Home.corner((column, row))).all(
             |cell| {
                 if explained.contains(&cell) {
                     return true;

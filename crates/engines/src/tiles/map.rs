@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use lidka_kernel::tile::{REACH, SIDE, wake};
-use lidka_kernel::{Square, raised_flags};
+use lidka_kernel::tile::{REACH, SIDE, Tile, finds_nothing};
+use lidka_kernel::{Isa, raised_flags};
 
+use super::awake::{Awake, BLOCK};
 use super::edges::Edges;
 
 /// A tile's column and row.
@@ -15,9 +16,6 @@ pub type Place = (i64, i64);
 
 /// The index of a tile that is always empty, and stands in for all that do not exist.
 pub const ABSENT: u32 = 0;
-
-/// Wake flags are scanned this many at a time.
-const BLOCK: usize = 64;
 
 /// Which of the two grids holds the cells; see [`lidka_kernel::tile`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,18 +56,14 @@ impl Phase {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Links {
     pub neighbours: [u32; 3],
-    /// The tile's row, modulo 256.
-    pub row: u8,
-    /// The wake bits of neighbours that are absent.
-    pub absent: u8,
     /// Whether the visit can see beyond a bounded grid.
     pub at_edge: bool,
 }
 
 /// The tiles of both phases. The arrays of two are indexed by phase.
 pub struct TileMap {
-    /// Each tile has `planes` squares in a row.
-    pub cells: [Vec<Square>; 2],
+    /// Each tile has its `planes` in a row.
+    pub cells: [Vec<Tile>; 2],
     pub links: [Vec<Links>; 2],
     /// Whether to visit the tile in the next pass from this phase.
     pub awake: [Vec<AtomicU8>; 2],
@@ -105,7 +99,7 @@ impl TileMap {
 
     pub fn bytes_per_tile(planes: usize) -> usize {
         const INDEX_AND_LISTS: usize = 20;
-        2 * (planes * size_of::<Square>() + size_of::<Links>() + 1)
+        2 * (planes * size_of::<Tile>() + size_of::<Links>() + 1)
             + size_of::<Place>()
             + INDEX_AND_LISTS
     }
@@ -131,11 +125,11 @@ impl TileMap {
         (0..).zip(&self.places).filter(|(_, place)| **place != VACANT).map(|(tile, _)| tile)
     }
 
-    pub fn squares(&self, phase: Phase, tile: u32) -> &[Square] {
+    pub fn planes_of(&self, phase: Phase, tile: u32) -> &[Tile] {
         &self.cells[phase as usize][tile as usize * self.planes..][..self.planes]
     }
 
-    pub fn squares_mut(&mut self, phase: Phase, tile: u32) -> &mut [Square] {
+    pub fn planes_of_mut(&mut self, phase: Phase, tile: u32) -> &mut [Tile] {
         &mut self.cells[phase as usize][tile as usize * self.planes..][..self.planes]
     }
 
@@ -154,10 +148,10 @@ impl TileMap {
         *self.awake[from as usize][tile as usize].get_mut() = 1;
     }
 
-    /// Wakes some of the tiles that read `tile` in a pass from `phase`, adding them if need be.
-    pub fn wake_readers(&mut self, phase: Phase, tile: u32, readers: u32) {
+    /// Wakes `tile` and those of its neighbours that read it in a pass from `phase`, adding them if need be.
+    pub fn wake_readers(&mut self, phase: Phase, tile: u32, readers: [bool; 3]) {
         self.wake(phase, tile);
-        for n in (0..3).filter(|n| readers & wake::BESIDE << n != 0) {
+        for n in (0..3).filter(|&n| readers[n]) {
             let reader = match self.links[phase.other() as usize][tile as usize].neighbours[n] {
                 ABSENT => self.add(phase.other().neighbours(self.place(tile))[n]),
                 reader => reader,
@@ -167,27 +161,10 @@ impl TileMap {
     }
 
     /// Moves the tiles that are awake for a pass from `phase` into `list`, in ascending order.
-    pub fn take_awake(&mut self, phase: Phase, list: &mut Vec<u32>) {
+    pub fn take_awake(&mut self, phase: Phase, isa: Isa, list: &mut Awake) {
         let flags = raised_flags(&mut self.awake[phase as usize]);
         flags[ABSENT as usize] = 0;
-        list.clear();
-        for (first, block) in (0..).step_by(BLOCK).zip(flags.as_chunks_mut::<BLOCK>().0) {
-            let words: [[u8; 8]; 8] = bytemuck::cast(*block);
-            let words = words.map(u64::from_le_bytes);
-            if words.iter().fold(0, |any, word| any | word) == 0 {
-                continue;
-            }
-            *block = [0; BLOCK];
-            // The product gathers the low bit of each byte into the top byte.
-            let mut bits = words
-                .iter()
-                .rev()
-                .fold(0, |bits, word| bits << 8 | word.wrapping_mul(0x0102_0408_1020_4080) >> 56);
-            while bits != 0 {
-                list.push(first + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
-        }
+        list.take(flags, isa);
     }
 
     pub fn is_awake(&self, phase: Phase, tile: u32) -> bool {
@@ -220,20 +197,13 @@ impl TileMap {
     }
 
     fn is_idle(&self, phase: Phase, tile: u32) -> bool {
-        let is_empty = |tile| self.squares(phase, tile).iter().all(Square::is_empty);
-        let reads_nothing = || {
-            let Links { neighbours, row, .. } = self.links[phase as usize][tile as usize];
-            (0..self.planes).all(|plane| {
-                let [beside, vertical, diagonal] =
-                    neighbours.map(|tile| &self.squares(phase, tile)[plane]);
-                lidka_kernel::tile::borrows_nothing(
-                    phase == Phase::Home,
-                    row.into(),
-                    [beside, vertical, diagonal],
-                )
-            })
+        let [beside, vertical, diagonal] = self.links[phase as usize][tile as usize].neighbours;
+        let reads_nothing = |plane: usize| {
+            let block =
+                [tile, beside, vertical, diagonal].map(|n| &self.planes_of(phase, n)[plane]);
+            block[0].is_empty() && finds_nothing(phase == Phase::Home, block)
         };
-        !self.is_awake(phase, tile) && is_empty(tile) && reads_nothing()
+        !self.is_awake(phase, tile) && (0..self.planes).all(reads_nothing)
     }
 
     fn add(&mut self, place: Place) -> u32 {
@@ -244,11 +214,16 @@ impl TileMap {
         for phase in Phase::BOTH {
             let at_edge =
                 self.edges.as_ref().is_some_and(|edges| edges.is_near(phase.other().corner(place)));
-            self.links[phase as usize][tile as usize] =
-                Links { row: place.1 as u8, at_edge, ..Links::default() };
-            for (n, neighbour) in
-                phase.neighbours(place).map(|place| self.find(place)).into_iter().enumerate()
-            {
+            self.links[phase as usize][tile as usize] = Links { at_edge, ..Links::default() };
+            let [beside, vertical, diagonal] = phase.neighbours(place);
+            let (beside, vertical) = (self.find(beside), self.find(vertical));
+            let links = &self.links[phase as usize];
+            let diagonal = match (beside, vertical) {
+                (ABSENT, ABSENT) => self.find(diagonal),
+                (ABSENT, _) => links[vertical as usize].neighbours[0],
+                _ => links[beside as usize].neighbours[1],
+            };
+            for (n, neighbour) in [beside, vertical, diagonal].into_iter().enumerate() {
                 self.link(phase, tile, n, neighbour);
                 self.link(phase.other(), neighbour, n, tile);
             }
@@ -273,17 +248,14 @@ impl TileMap {
 
     /// The absent tile's own links are written too, but never read.
     fn link(&mut self, phase: Phase, tile: u32, n: usize, neighbour: u32) {
-        let links = &mut self.links[phase as usize][tile as usize];
-        let bit = (wake::BESIDE << n) as u8;
-        links.neighbours[n] = neighbour;
-        links.absent = if neighbour == ABSENT { links.absent | bit } else { links.absent & !bit };
+        self.links[phase as usize][tile as usize].neighbours[n] = neighbour;
     }
 
     fn grow(&mut self) -> u32 {
         let tile = self.places.len();
         self.places.push(VACANT);
         for phase in 0..2 {
-            self.cells[phase].resize((tile + 1) * self.planes, Square::EMPTY);
+            self.cells[phase].resize((tile + 1) * self.planes, Tile::EMPTY);
             self.links[phase].push(Links::default());
             self.awake[phase].resize_with((tile + 1).next_multiple_of(BLOCK), AtomicU8::default);
         }

@@ -4,12 +4,14 @@
 //! three that are left over are computed, and thrown away, whenever the cells are asked for. That
 //! keeps sleeping tiles right whatever the steps.
 
+mod awake;
 mod cells;
 mod edges;
 mod gliders;
 mod map;
 mod pass;
 mod run;
+mod visit;
 
 use std::sync::Arc;
 
@@ -53,6 +55,11 @@ impl Tiles {
     /// How many passes a grid needs for four generations.
     pub(crate) fn passes_per_visit(grid: &Grid) -> f64 {
         REACH as f64 / f64::from(Edges { grid: *grid, left: 0, top: 0 }.stride())
+    }
+
+    /// The threads that shared the last pass.
+    pub(crate) fn workers(&self) -> usize {
+        self.run.as_ref().map_or(1, |run| run.workers)
     }
 
     /// Whether any number of generations would take no time.
@@ -105,7 +112,7 @@ impl Engine for Tiles {
         let mut population = 0u64;
         if let Some(run) = &mut self.run {
             population += run.gliders.as_ref().map_or(0, Gliders::population);
-            run.for_each_tile(|_, squares| population += u64::from(occupied(squares).population()));
+            run.for_each_tile(|_, planes| population += u64::from(occupied(planes).population()));
         }
         Ok(population.into())
     }
@@ -113,13 +120,13 @@ impl Engine for Tiles {
     fn bounds(&mut self) -> Result<Option<BigRect>, EngineError> {
         let Some(run) = &mut self.run else { return Ok(None) };
         let (mut least, mut greatest) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
-        run.for_each_tile(|(left, top), squares| {
+        run.for_each_tile(|(left, top), planes| {
             if left < least.0
                 || top < least.1
                 || left + SIDE > greatest.0
                 || top + SIDE > greatest.1
             {
-                for (x, y) in cells_of(&occupied(squares), (left, top)) {
+                for (x, y) in cells_of(&occupied(planes), (left, top)) {
                     least = (least.0.min(x), least.1.min(y));
                     greatest = (greatest.0.max(x), greatest.1.max(y));
                 }
@@ -157,7 +164,7 @@ impl Engine for Tiles {
             let (x, y) = Phase::Home.corner(run.map.place(tile));
             let area = BigRect::new(x, y, SIDE as u8, SIDE as u8).shifted(&run.anchor);
             let awake = run.map.is_awake(run.phase, tile);
-            (awake || !occupied(run.map.squares(run.phase, tile)).is_empty())
+            (awake || !occupied(run.map.planes_of(run.phase, tile)).is_empty())
                 .then_some(TileReport { area, awake })
         };
         run.map

@@ -1,43 +1,33 @@
 //! One pass over the tiles that are awake.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use lidka_kernel::tile::{self, Masks, REACH, wake};
-use lidka_kernel::{Bits, Kernel, Logic, MAX_PLANES, Simd, Square, Task, prefetch, step_square};
+use lidka_kernel::tile::{Readers, Tile};
+use lidka_kernel::{Kernel, MOST_LANES, Simd, SimdTask, Vector, prefetch};
 
 use super::edges::Edges;
-use super::map::{Links, Phase, Place, TileMap};
+use super::map::{ABSENT, Links, Phase, TileMap};
+use super::visit::{Bench, Source};
 use crate::Stop;
 
-/// Tiles in a piece of work that is not split further: some 20 microseconds of Life.
-pub const GRAIN: usize = 512;
-/// Tiles that are fetched, visited and woken together; they fit in the first cache.
-const BATCH: usize = 32;
+/// With fewer awake tiles than this, a second thread costs more than it saves.
+pub const PARALLEL_TILES: usize = 800;
+/// Tiles in a piece of work that threads do not split further: some 10 microseconds of Life.
+const GRAIN: usize = 200;
+const TILES_BETWEEN_CHECKS: usize = 16_000;
+/// Waking waits for this many tiles to change, so that no branch has to wait for a result.
+const WAKES_AT_ONCE: usize = 48;
 /// With fewer tiles than this, all are in the cache already.
 const CACHED_TILES: usize = 6000;
-
-/// What visits from one phase read.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub kernel: &'a Kernel,
-    pub phase: Phase,
-    pub generations: u32,
-    /// The parity of the generation that the visits start from.
-    pub parity: usize,
-    pub planes: usize,
-    pub cells: &'a [Square],
-    pub links: &'a [Links],
-    pub places: &'a [Place],
-    pub edges: Option<&'a Edges>,
-}
 
 /// What a pass leaves to be done on one thread.
 #[derive(Default)]
 pub struct Followup {
-    /// Tiles with the wake bits of neighbours that have to be added.
-    pub absent_readers: Vec<(u32, u32)>,
+    /// Tiles, and the neighbours that read them, of which some have to be added.
+    pub absent_readers: Vec<(u32, [bool; 3])>,
     /// Tile, plane and the cells that changed there, near a joined edge.
-    pub edge_changes: Vec<(u32, usize, Square)>,
+    pub edge_changes: Vec<(u32, usize, Tile)>,
     pub edge_visits: usize,
     pub stopped: bool,
 }
@@ -55,7 +45,7 @@ impl Followup {
 pub struct Pass<'a> {
     pub source: Source<'a>,
     pub tiles: &'a [u32],
-    pub results: &'a mut [Square],
+    pub results: &'a mut [Tile],
     /// The tile that `results` starts with.
     pub first: u32,
     pub awake_next: &'a [AtomicU8],
@@ -74,7 +64,7 @@ impl<'a> Pass<'a> {
         let source = Source {
             kernel,
             phase,
-            generations,
+            generations: generations as usize,
             parity: phase as usize * generations as usize % 2,
             planes: map.planes,
             cells,
@@ -87,11 +77,10 @@ impl<'a> Pass<'a> {
 
     /// A stopped pass can be run again from the start: it changes nothing that it reads.
     pub fn run(self, parallel: bool, stop: &Stop, followup: &mut Followup) {
-        const TILES_BETWEEN_CHECKS: usize = 32 * GRAIN;
-        if self.tiles.len() <= if parallel { 2 * GRAIN } else { TILES_BETWEEN_CHECKS } {
+        if self.tiles.len() <= if parallel { GRAIN } else { TILES_BETWEEN_CHECKS } {
             followup.stopped |= stop.is_cancelled();
             if !followup.stopped {
-                self.source.kernel.run(Visits(self, followup));
+                Bench::with(|bench| self.source.kernel.isa().run(Visits(self, bench, followup)));
             }
             return;
         }
@@ -116,179 +105,112 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn visit_all<S: Simd, L: Logic>(self, logic: &[L; 2], forward: bool, followup: &mut Followup) {
-        let Source { cells, links, planes, generations, .. } = self.source;
-        let plain = planes == 1 && generations == REACH as u32;
-        // Waking waits for a whole batch, so that no branch has to wait for a visit's result.
-        let mut readers = [0; BATCH];
-        for tiles in self.tiles.chunks(BATCH) {
+    fn visit_all<S: Simd>(mut self, forward: bool, bench: &mut Bench, followup: &mut Followup) {
+        let Source { cells, links, planes, .. } = self.source;
+        let mut changed = [(ABSENT, Readers::default()); WAKES_AT_ONCE + MOST_LANES];
+        let mut count = 0;
+        let mut batches = self.tiles.chunks(S::Wide::LANES).peekable();
+        while let Some(tiles) = batches.next() {
             if cells.len() > CACHED_TILES {
-                for &tile in tiles {
+                for &tile in batches.peek().copied().unwrap_or_default() {
                     let [_, vertical, diagonal] = links[tile as usize].neighbours;
-                    prefetch_square(cells, tile);
-                    prefetch_square(cells, vertical);
-                    prefetch_square(cells, diagonal);
-                    prefetch_square(self.results, tile - self.first);
+                    prefetch_tile(cells, tile as usize * planes);
+                    prefetch_tile(cells, vertical as usize * planes);
+                    prefetch_tile(cells, diagonal as usize * planes);
+                    prefetch_tile(self.results, (tile - self.first) as usize * planes);
                 }
             }
-            let mut all_plain = plain;
-            if plain {
-                for (&tile, readers) in tiles.iter().zip(&mut readers) {
-                    let Links { neighbours: [beside, vertical, diagonal], row, at_edge, .. } =
-                        links[tile as usize];
-                    all_plain &= !at_edge;
-                    if !at_edge {
-                        let read = [
-                            &cells[tile as usize],
-                            &cells[beside as usize],
-                            &cells[vertical as usize],
-                            &cells[diagonal as usize],
-                        ];
-                        let result = &mut self.results[(tile - self.first) as usize];
-                        *readers = tile::visit::<S::Rows, L>(
-                            logic,
-                            forward,
-                            Masks::new(forward, row.into()),
-                            read,
-                            result,
-                        );
+            let first_row = self.source.visit::<S>(forward, tiles, bench);
+            for plane in 0..planes {
+                for (group, tiles) in tiles.chunks(8).enumerate() {
+                    bench.octet.take::<S>(&mut bench.planes[plane], group, first_row);
+                    for (lane, &tile) in tiles.iter().enumerate() {
+                        let new = bench.octet.tile(lane);
+                        let readers = self.store::<S>(forward, tile, plane, new, followup);
+                        changed[count] = (tile, readers);
+                        count += usize::from(readers.any());
                     }
                 }
-            }
-            if !all_plain {
-                for (&tile, readers) in tiles
-                    .iter()
-                    .zip(&mut readers)
-                    .filter(|(tile, _)| !plain || links[**tile as usize].at_edge)
-                {
-                    let result =
-                        &mut self.results[(tile - self.first) as usize * planes..][..planes];
-                    *readers = self.source.visit(tile, result, followup);
+                if count >= WAKES_AT_ONCE {
+                    wake(forward, links, self.awake_next, &changed[..count], followup);
+                    count = 0;
                 }
             }
-            wake_readers(links, self.awake_next, tiles, &readers, followup);
         }
+        wake(forward, links, self.awake_next, &changed[..count], followup);
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(
+        &mut self,
+        forward: bool,
+        tile: u32,
+        plane: usize,
+        mut new: [S::Rows; 3],
+        followup: &mut Followup,
+    ) -> Readers {
+        let source = &self.source;
+        let old = &mut self.results[(tile - self.first) as usize * source.planes + plane];
+        if source.edges.is_none() || !source.links[tile as usize].at_edge {
+            return Readers::new(forward, old.replace(new));
+        }
+        source.keep_outside::<S>(tile, &mut new, old);
+        let changed = Tile::from_vectors(old.replace(new));
+        followup.edge_visits += usize::from(plane == 0);
+        if source.edges.is_some_and(Edges::are_joined) && !changed.is_empty() {
+            followup.edge_changes.push((tile, plane, changed));
+        }
+        Readers::new(forward, changed.vectors::<S::Rows>())
     }
 }
 
 #[inline(never)]
-fn wake_readers(
+fn wake(
+    forward: bool,
     links: &[Links],
     awake: &[AtomicU8],
-    tiles: &[u32],
-    readers: &[u32],
+    changed: &[(u32, Readers)],
     followup: &mut Followup,
 ) {
-    // Choosing an address is cheaper than a branch that cannot be predicted.
-    let unused = AtomicU8::new(0);
-    for (&tile, &readers) in tiles.iter().zip(readers) {
-        let Links { neighbours: [beside, vertical, diagonal], absent, .. } = links[tile as usize];
-        for (reader, bit) in [
-            (tile, wake::OWN),
-            (beside, wake::BESIDE),
-            (vertical, wake::VERTICAL),
-            (diagonal, wake::DIAGONAL),
-        ] {
-            std::hint::select_unpredictable(readers & bit != 0, &awake[reader as usize], &unused)
-                .store(1, Ordering::Relaxed);
+    for &(tile, readers) in changed {
+        let (reads, neighbours) = (readers.neighbours(forward), links[tile as usize].neighbours);
+        // Waking the tile again is cheaper than a branch that cannot be predicted.
+        let woken = [0, 1, 2].map(|n| select_unpredictable(reads[n], neighbours[n], tile));
+        for tile in [woken[0], woken[1], woken[2], tile] {
+            awake[tile as usize].store(1, Ordering::Relaxed);
         }
-        if readers & u32::from(absent) != 0 {
-            followup.absent_readers.push((tile, readers));
+        if woken[0].min(woken[1]).min(woken[2]) == ABSENT {
+            followup.absent_readers.push((tile, reads));
         }
     }
 }
 
 #[inline(always)]
-fn prefetch_square(squares: &[Square], index: u32) {
-    let square = squares.as_ptr().wrapping_add(index as usize);
-    prefetch(square);
-    prefetch(square.wrapping_byte_add(64));
+fn prefetch_tile(tiles: &[Tile], index: usize) {
+    let tile = tiles.as_ptr().wrapping_add(index);
+    prefetch(tile);
+    prefetch(tile.wrapping_byte_add(64));
 }
 
-struct Visits<'a, 'b>(Pass<'a>, &'b mut Followup);
+struct Visits<'a, 'b>(Pass<'a>, &'b mut Bench, &'b mut Followup);
 
-impl Task for Visits<'_, '_> {
+impl SimdTask for Visits<'_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd, L: Logic>(self, logic: &[L; 2]) {
-        // Two calls, so that each has its direction as a constant.
-        match self.0.source.phase {
-            Phase::Home => self.0.visit_all::<S, L>(logic, true, self.1),
-            Phase::Shifted => self.0.visit_all::<S, L>(logic, false, self.1),
-        }
-    }
-}
-
-impl Source<'_> {
-    /// A visit of any length, with any number of planes, at any place; returns wake bits.
-    #[inline(never)]
-    pub fn visit(&self, tile: u32, result: &mut [Square], followup: &mut Followup) -> u32 {
-        self.kernel.run(GeneralVisit { source: self, tile, result, followup })
-    }
-}
-
-struct GeneralVisit<'a> {
-    source: &'a Source<'a>,
-    tile: u32,
-    result: &'a mut [Square],
-    followup: &'a mut Followup,
-}
-
-impl Task for GeneralVisit<'_> {
-    type Output = u32;
-
-    #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "iterator closures may not be inlined")]
-    fn run<S: Simd, L: Logic>(self, logic: &[L; 2]) -> u32 {
-        let Self { source, tile, result, followup } = self;
-        let Source { cells, planes, phase, .. } = *source;
-        let links = &source.links[tile as usize];
-        let forward = phase == Phase::Home;
-        let masks = Masks::new(forward, links.row.into());
-        let edges = source.edges.filter(|_| links.at_edge);
-        let joined = edges.is_some_and(Edges::are_joined);
-        let mut inside = [!S::Rows::zero(); 4];
-        if let Some(edges) = edges {
-            inside = edges.inside(phase.other().corner(source.places[tile as usize])).vectors();
-            followup.edge_visits += 1;
-        }
-
-        let mut state = [[S::Rows::zero(); MAX_PLANES]; 4];
-        for plane in 0..planes {
-            let [beside, vertical, diagonal] = links.neighbours;
-            let at = |tile: u32| &cells[tile as usize * planes + plane];
-            let square =
-                tile::gather(forward, masks, [at(tile), at(beside), at(vertical), at(diagonal)]);
-            for n in 0..4 {
-                state[n][plane] = square[n];
+    fn run<S: Simd>(self) {
+        let Self(pass, bench, followup) = self;
+        // Each call has as constants what it can: the direction, and the commonest kind of world.
+        let plain = Source { planes: 1, edges: None, ..pass.source };
+        match (pass.source.phase, pass.source.planes == 1 && pass.source.edges.is_none()) {
+            (Phase::Home, true) => {
+                Pass { source: plain, ..pass }.visit_all::<S>(true, bench, followup)
             }
-        }
-        for generation in 0..source.generations as usize {
-            let alive = [state[0][0], state[1][0], state[2][0], state[3][0]];
-            let next = step_square(&logic[(source.parity + generation) % 2], alive);
-            for n in 0..4 {
-                let next = if joined { next[n] } else { next[n] & inside[n] };
-                match source.kernel.decay() {
-                    Some(decay) => decay.step(&mut state[n][..planes], next),
-                    None => state[n][0] = next,
-                }
+            (Phase::Shifted, true) => {
+                Pass { source: plain, ..pass }.visit_all::<S>(false, bench, followup)
             }
+            (Phase::Home, false) => pass.visit_all::<S>(true, bench, followup),
+            (Phase::Shifted, false) => pass.visit_all::<S>(false, bench, followup),
         }
-
-        let mut changed = S::Rows::zero();
-        for plane in 0..planes {
-            let old = result[plane].vectors::<S::Rows>();
-            let (mut toggled, mut square) = (old, old);
-            for n in 0..4 {
-                toggled[n] = (state[n][plane] ^ old[n]) & inside[n] & masks.kept();
-                square[n] = old[n] ^ toggled[n];
-            }
-            changed = changed | tile::store(masks, square, &mut result[plane]);
-            if joined && !Square::from_vectors(toggled).is_empty() {
-                followup.edge_changes.push((tile, plane, Square::from_vectors(toggled)));
-            }
-        }
-        tile::readers(forward, masks, changed)
     }
 }

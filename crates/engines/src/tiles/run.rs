@@ -2,25 +2,24 @@
 
 use std::sync::Arc;
 
-use lidka_kernel::tile::REACH;
-use lidka_kernel::{Kernel, Square};
+use lidka_kernel::Kernel;
+use lidka_kernel::tile::{REACH, Readers, Tile};
 use lidka_pattern::{BigPoint, Combine, Pattern, World};
 use lidka_rules::{Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::NAME;
+use super::awake::Awake;
 use super::cells::{LeafCollector, occupied};
 use super::edges::Edges;
 use super::gliders::Gliders;
 use super::map::{Phase, TileMap};
-use super::pass::{Followup, GRAIN, Pass};
+use super::pass::{Followup, PARALLEL_TILES, Pass};
 use crate::{EngineError, Options, Stop, planes};
 
 /// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
 const MAX_LEVEL: u32 = 60;
-/// With fewer awake tiles than this, a second thread costs more than it saves.
-const PARALLEL_TILES: usize = 2 * GRAIN + 1;
 /// The visits between looks at the clock: some 20 microseconds.
 const VISITS_BETWEEN_CHECKS: usize = 512;
 
@@ -36,7 +35,7 @@ pub struct Run {
     /// How far `generation` is beyond what the tiles hold; less than `stride`.
     pub ahead: u32,
     /// The tiles of the last pass.
-    pub visited: Vec<u32>,
+    pub visited: Awake,
     pub edge_visits: usize,
     /// Whether nothing can ever wake again.
     pub idle: bool,
@@ -95,7 +94,7 @@ impl Run {
             phase: Phase::Home,
             stride: edges.map_or(REACH as u32, |edges| edges.stride()),
             ahead: 0,
-            visited: Vec::new(),
+            visited: Awake::default(),
             edge_visits: 0,
             idle: false,
             gliders: Gliders::new(&rule).filter(|_| edges.is_none()),
@@ -223,14 +222,14 @@ impl Run {
                     return (done, End::WantsThreads);
                 }
             }
-            self.map.take_awake(self.phase, &mut self.visited);
+            self.map.take_awake(self.phase, options.isa, &mut self.visited);
             if self.visited.is_empty() && self.map.is_asleep(self.phase.other()) {
                 return (done, End::Asleep);
             }
             unchecked += self.visited.len() + 1 + self.map.len() / 4096;
             self.workers =
                 if parallel && self.visited.len() >= PARALLEL_TILES { options.threads } else { 1 };
-            if !self.pass(parallel, stop, &mut followup) {
+            if !self.pass(self.workers > 1, stop, &mut followup) {
                 return (done, End::Stopped);
             }
         }
@@ -258,7 +257,7 @@ impl Run {
     }
 
     /// Reading costs as much for an empty tile as for any other, so it is worth freeing them sooner.
-    pub fn for_each_tile(&mut self, each: impl FnMut((i64, i64), &[Square])) {
+    pub fn for_each_tile(&mut self, each: impl FnMut((i64, i64), &[Tile])) {
         if self.map.len() > self.swept + self.swept / 4 + 4 {
             self.sweep();
         }
@@ -267,7 +266,7 @@ impl Run {
 
     pub fn pattern(&mut self) -> Pattern {
         let mut leaves = LeafCollector::new(self.map.planes, self.map.len());
-        self.for_each_tile(|corner, squares| leaves.add(corner, squares));
+        self.for_each_tile(|corner, planes| leaves.add(corner, planes));
         match self.gliders.as_ref().and_then(|gliders| gliders.near_cells(self.ahead)) {
             Some(cells) => {
                 cells.for_each(|(x, y)| leaves.add_live_cell(x, y));
@@ -318,19 +317,15 @@ fn wake_after_loading(map: &mut TileMap) {
         let at_edge =
             planes.filter(|&(tile, _)| map.links[Phase::Shifted as usize][tile as usize].at_edge);
         let cells: Vec<_> = at_edge
-            .map(|(tile, plane)| (tile, plane, map.squares(Phase::Home, tile)[plane]))
+            .map(|(tile, plane)| (tile, plane, map.planes_of(Phase::Home, tile)[plane]))
             .collect();
         for (tile, plane, cells) in cells {
             map.toggle_ghosts(Phase::Home, tile, plane, &cells);
         }
     }
     for tile in loaded {
-        let row = map.place(tile).1;
-        map.wake_readers(
-            Phase::Home,
-            tile,
-            lidka_kernel::tile::readers_of(false, row, &occupied(map.squares(Phase::Home, tile))),
-        );
+        let readers = Readers::of_tile(false, &occupied(map.planes_of(Phase::Home, tile)));
+        map.wake_readers(Phase::Home, tile, readers.neighbours(false));
         // The loaded cells did not come from the shifted phase, so they must be replaced even if
         // that phase stays empty.
         map.wake(Phase::Shifted, tile);

@@ -1,17 +1,14 @@
 //! Two-state rules as Boolean logic.
 
-mod circuit;
-mod isotropic;
 mod life;
 mod totalistic;
+mod wired;
 
-use lidka_rules::NeighbourhoodTable;
 pub(crate) use life::Life;
 pub(crate) use totalistic::Totalistic;
+pub(crate) use wired::Wired;
 
-use self::circuit::Circuit;
-use self::isotropic::Isotropic;
-use crate::Bits;
+use crate::{Bits, Rows, Vector};
 
 /// Three cells side by side and their sum. The three neighbourhoods that contain a line share
 /// this work; whatever a rule does not use is optimised away.
@@ -32,19 +29,27 @@ impl<B: Bits> Line<B> {
     }
 }
 
+impl<V: Vector> Line<V> {
+    /// Around each cell of a row, whose cell x is bit x.
+    #[inline(always)]
+    pub fn of_row(row: V) -> Self {
+        Self::new(row.shift_up(1), row, row.shift_down(1))
+    }
+}
+
 /// The live cells among all nine: `ones + 2 carry + 2 twos + 4 fours`.
 #[derive(Clone, Copy)]
-struct Total<B> {
-    ones: B,
-    carry: B,
-    twos: B,
-    fours: B,
+pub(crate) struct Total<B> {
+    pub ones: B,
+    pub carry: B,
+    pub twos: B,
+    pub fours: B,
 }
 
 impl<B: Bits> Total<B> {
     /// Two totals with the same `pair` share four gates.
     #[inline(always)]
-    fn new(pair: [&Line<B>; 2], third: &Line<B>) -> Self {
+    pub fn new(pair: [&Line<B>; 2], third: &Line<B>) -> Self {
         let (ones, carry) = B::add_three(pair[0].ones, third.ones, pair[1].ones);
         let (twos, fours) = B::add_three(pair[0].twos, third.twos, pair[1].twos);
         Self { ones, carry, twos, fours }
@@ -52,15 +57,15 @@ impl<B: Bits> Total<B> {
 
     /// The total in binary, lowest bit first.
     #[inline(always)]
-    fn bits(self) -> [B; 4] {
+    pub fn bits(self) -> [B; 4] {
         let overflow = self.carry & self.twos;
         [self.ones, self.carry ^ self.twos, self.fours ^ overflow, self.fours & overflow]
     }
 
-    /// Whether the total is from 2 to 5, and if so, whether it is 2 or 3.
+    /// Whether the total is from 2 to 5.
     #[inline(always)]
-    fn is_middling(self) -> (B, B) {
-        ((self.carry | self.twos) ^ self.fours, self.carry ^ self.twos)
+    fn is_middling(self) -> B {
+        (self.carry | self.twos) ^ self.fours
     }
 }
 
@@ -103,10 +108,16 @@ pub trait Logic: Copy + Send + Sync {
         let [third, fourth] = self.next_two([&lines[2], &lines[3], &lines[4], &lines[5]], scratch);
         [first, second, third, fourth]
     }
+
+    /// The same for six rows whose cell x is bit x, if the rule has machine code of its own.
+    #[inline(always)]
+    fn next_four_natively<V: Rows>(&self, _rows: [V; 6]) -> Option<[V; 4]> {
+        None
+    }
 }
 
 /// A rule that needs only the centre and the total.
-trait Counting: Copy + Send + Sync {
+pub(crate) trait Counting: Copy + Send + Sync {
     fn outcome<B: Bits>(&self, alive: B, total: Total<B>, scratch: &mut Scratch<B>) -> B;
 }
 
@@ -126,51 +137,5 @@ impl<C: Counting> Logic for C {
             self.outcome(upper.cells[1], Total::new([upper, lower], above), scratch),
             self.outcome(lower.cells[1], Total::new([upper, lower], below), scratch),
         ]
-    }
-}
-
-/// Any other rule, in whichever form takes fewer instructions.
-#[derive(Clone, Debug)]
-pub(crate) enum Interpreted {
-    Isotropic(Isotropic),
-    Circuit(Circuit),
-}
-
-impl Interpreted {
-    pub fn new(table: &NeighbourhoodTable) -> Self {
-        let circuit = Circuit::new(table);
-        match Isotropic::new(table) {
-            Some(isotropic) if isotropic.cost() < circuit.cost() => Self::Isotropic(isotropic),
-            _ => Self::Circuit(circuit),
-        }
-    }
-
-    /// `lines` has two more lines than there are results. This is too much code to inline.
-    #[inline(always)]
-    fn evaluate<B: Bits, const N: usize>(&self, lines: &[Line<B>]) -> [B; N] {
-        match self {
-            Self::Isotropic(rule) => B::out_of_line(
-                #[inline(always)]
-                || rule.evaluate(lines),
-            ),
-            Self::Circuit(rule) => B::out_of_line(
-                #[inline(always)]
-                || rule.evaluate(lines),
-            ),
-        }
-    }
-}
-
-impl Logic for &Interpreted {
-    const INTERPRETED: bool = true;
-
-    #[inline(always)]
-    fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B {
-        self.evaluate::<B, 1>(&[*above, *middle, *below])[0]
-    }
-
-    #[inline(always)]
-    fn next_four<B: Bits>(&self, lines: &[Line<B>; 6]) -> [B; 4] {
-        self.evaluate(lines)
     }
 }

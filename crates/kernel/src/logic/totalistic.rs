@@ -73,7 +73,7 @@ impl<const TERMS: usize> Counting for Totalistic<TERMS> {
         let [ones, twos, fours, eights] = total.bits();
         let low = self.pair(table, 0, ones) ^ twos & self.pair(table, 2, ones);
         if TERMS == 4 {
-            return low & total.is_middling().0;
+            return low & total.is_middling();
         }
         let high = self.pair(table, 4, ones) ^ twos & self.pair(table, 6, ones);
         low ^ fours & high ^ eights & self.pair(table, 8, ones)

@@ -97,4 +97,15 @@ impl Rows for Words<8> {
     fn nonzero_lanes(self) -> u32 {
         self.0.iter().rev().fold(0, |lanes, &word| lanes << 1 | u32::from(word != 0))
     }
+
+    #[inline(never)]
+    fn nonzero_bytes(self) -> u32 {
+        let bytes = self.0.iter().flat_map(|word| word.to_le_bytes());
+        bytes.rev().fold(0, |bytes, byte| bytes << 1 | u32::from(byte != 0))
+    }
+
+    #[inline(never)]
+    fn transposed(vectors: [Self; 8]) -> [Self; 8] {
+        from_fn(|lane| Self(vectors.map(|vector| vector.0[lane])))
+    }
 }

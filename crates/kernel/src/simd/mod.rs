@@ -39,6 +39,10 @@ pub trait Vector: Bits + Pod + Send + Sync {
 pub trait Rows: Vector {
     /// Bit n is set if lane n is not zero.
     fn nonzero_lanes(self) -> u32;
+    /// Bit n is set if byte n is not zero, counting from the low byte of the first lane.
+    fn nonzero_bytes(self) -> u32;
+    /// Lane l of vector v becomes lane v of vector l.
+    fn transposed(vectors: [Self; 8]) -> [Self; 8];
 }
 
 /// An instruction set, as a type.
@@ -112,17 +116,14 @@ impl Isa {
         }
     }
 
+    /// See [`Bits::TERNARY`].
+    pub(crate) fn has_ternary_logic(self) -> bool {
+        self.run(Widest).1
+    }
+
     /// The 32-bit lanes of [`Simd::Wide`].
     pub fn wide_lanes(self) -> usize {
-        struct Lanes;
-        impl SimdTask for Lanes {
-            type Output = usize;
-
-            fn run<S: Simd>(self) -> usize {
-                S::Wide::LANES
-            }
-        }
-        self.run(Lanes)
+        self.run(Widest).0
     }
 
     #[inline]
@@ -136,6 +137,17 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => x86::Avx512::run(task),
         }
+    }
+}
+
+/// Gives the lanes of the widest vector, and whether it has three-input logic.
+struct Widest;
+
+impl SimdTask for Widest {
+    type Output = (usize, bool);
+
+    fn run<S: Simd>(self) -> (usize, bool) {
+        (S::Wide::LANES, S::Wide::TERNARY)
     }
 }
 

@@ -61,4 +61,14 @@ impl Rows for u32x8 {
     fn nonzero_lanes(self) -> u32 {
         cast::<_, wide::i32x8>(self.simd_eq(Self::zero())).to_bitmask() ^ 0xFF
     }
+
+    #[inline]
+    fn nonzero_bytes(self) -> u32 {
+        !cast::<_, wide::i8x32>(self).simd_eq(wide::i8x32::splat(0)).to_bitmask()
+    }
+
+    #[inline]
+    fn transposed(vectors: [Self; 8]) -> [Self; 8] {
+        Self::transpose(vectors)
+    }
 }

@@ -185,6 +185,17 @@ macro_rules! ymm {
                 let is_zero = intrinsic!(_mm256_cmpeq_epi32(self.0, Self::zero().0));
                 intrinsic!(_mm256_movemask_ps(cast(is_zero))).cast_unsigned() ^ 0xFF
             }
+
+            #[inline(always)]
+            fn nonzero_bytes(self) -> u32 {
+                let is_zero = intrinsic!(_mm256_cmpeq_epi8(self.0, Self::zero().0));
+                !intrinsic!(_mm256_movemask_epi8(is_zero)).cast_unsigned()
+            }
+
+            #[inline(always)]
+            fn transposed(vectors: [Self; 8]) -> [Self; 8] {
+                Self::transpose(vectors)
+            }
         }
     };
 }
@@ -208,6 +219,27 @@ impl<const TERNARY: bool> Ymm<TERNARY> {
     #[inline(always)]
     fn permuted(self, sources: [u32; 8]) -> Self {
         Self(intrinsic!(_mm256_permutevar8x32_epi32(self.0, cast(sources))))
+    }
+
+    /// Swaps halves, then lanes, then pairs of lanes.
+    #[inline(always)]
+    fn transpose(vectors: [Self; 8]) -> [Self; 8] {
+        let (mut halves, mut result) = (vectors, vectors);
+        for n in 0..4 {
+            let (a, b) = (vectors[n].0, vectors[n + 4].0);
+            halves[n].0 = intrinsic!(_mm256_permute2x128_si256::<0x20>(a, b));
+            halves[n + 4].0 = intrinsic!(_mm256_permute2x128_si256::<0x31>(a, b));
+        }
+        for n in [0, 4] {
+            let [a, b, c, d] = [halves[n].0, halves[n + 1].0, halves[n + 2].0, halves[n + 3].0];
+            let low = intrinsic!([_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d)]);
+            let high = intrinsic!([_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d)]);
+            result[n].0 = intrinsic!(_mm256_unpacklo_epi64(low[0], low[1]));
+            result[n + 1].0 = intrinsic!(_mm256_unpackhi_epi64(low[0], low[1]));
+            result[n + 2].0 = intrinsic!(_mm256_unpacklo_epi64(high[0], high[1]));
+            result[n + 3].0 = intrinsic!(_mm256_unpackhi_epi64(high[0], high[1]));
+        }
+        result
     }
 }
 

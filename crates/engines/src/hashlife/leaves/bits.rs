@@ -3,7 +3,10 @@
 #![allow(clippy::needless_range_loop, reason = "iterator closures may not be inlined")]
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
-use lidka_kernel::{Decay, Kernel, Logic, MAX_PLANES, Rows, Simd, Square, Task, step_square};
+use lidka_kernel::{
+    Decay, Kernel, Logic, MAX_PLANES, Rows, Simd, SimdTask, Square, Strip, Task, Vector,
+    step_square,
+};
 use lidka_pattern::{Leaf, Plane};
 
 use super::super::streams::History;
@@ -41,11 +44,16 @@ impl<const W: usize> LeafKind<W> for Bits {
     ) {
         let stepping = Stepping {
             leaves: cast_slice(squares.as_flattened().as_flattened()),
-            centres: cast_slice_mut(centres.as_flattened_mut()),
+            centres: cast_slice_mut(centres[..squares.len()].as_flattened_mut()),
             generations: usize::from(odd)..usize::from(odd) + generations as usize,
         };
         match self.kernel.decay() {
-            None => self.kernel.run(stepping),
+            None => {
+                let rest = self.kernel.isa().run(InStrips(&self.kernel, stepping));
+                if !rest.leaves.is_empty() {
+                    self.kernel.run(rest);
+                }
+            }
             Some(decay) => self.kernel.run(Decaying { stepping, decay, stride: W / WORDS }),
         }
     }
@@ -150,6 +158,69 @@ impl Task for Stepping<'_> {
             }
             *patch = centre(square);
         }
+    }
+}
+
+/// Steps as many of the squares as fill strips well enough, and gives back the others.
+struct InStrips<'a, 'b>(&'b Kernel, Stepping<'a>);
+
+impl<'a> SimdTask for InStrips<'a, '_> {
+    type Output = Stepping<'a>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Stepping<'a> {
+        let Self(kernel, Stepping { mut leaves, mut centres, generations }) = self;
+        let (mut strip, first) = (Strip::EMPTY, 8 - generations.len());
+        while 2 * centres.len() > S::Wide::LANES {
+            let (count, batch) = (centres.len().min(S::Wide::LANES), leaves);
+            for (group, squares) in batch[..4 * count].as_chunks().0.chunks(8).enumerate() {
+                deal_out::<S>(squares, &mut strip, group);
+            }
+            strip.step::<S>(kernel, first..32 - first, generations.clone());
+            for (group, centres) in centres[..count].chunks_mut(8).enumerate() {
+                collect_centres::<S>(&mut strip, group, first, centres);
+            }
+            (leaves, centres) = (&leaves[4 * count..], &mut centres[count..]);
+        }
+        Stepping { leaves, centres, generations }
+    }
+}
+
+/// The first of the two rows in each word of a patch.
+const PAIRS: [usize; 8] = [0, 4, 8, 12, 2, 6, 10, 14];
+
+/// Puts up to eight squares of four patches into a group of a strip's lanes.
+#[inline(always)]
+fn deal_out<S: Simd>(squares: &[[Patch; 4]], strip: &mut Strip, group: usize) {
+    let (low, high) = (S::Rows::splat(LOW_HALF), S::Rows::splat(!LOW_HALF));
+    for half in 0..2 {
+        let (mut even, mut odd) = ([low; 8], [low; 8]);
+        for lane in 0..8 {
+            let square = &squares[lane.min(squares.len() - 1)];
+            let (west, east): (S::Rows, S::Rows) =
+                (cast(square[2 * half]), cast(square[2 * half + 1]));
+            (even[lane], odd[lane]) =
+                (west & low | east.shift_up(16), west.shift_down(16) | east & high);
+        }
+        let mut rows = strip.part::<S, 16>(group, 16 * half);
+        let (even, odd) = (Rows::transposed(even), Rows::transposed(odd));
+        for word in 0..8 {
+            (rows[PAIRS[word]], rows[PAIRS[word] + 1]) = (even[word], odd[word]);
+        }
+    }
+}
+
+/// The middle columns of the 16 rows from `first`, for a group of a strip's lanes.
+#[inline(always)]
+fn collect_centres<S: Simd>(strip: &mut Strip, group: usize, first: usize, centres: &mut [Patch]) {
+    let (low, high) = (S::Rows::splat(LOW_HALF), S::Rows::splat(!LOW_HALF));
+    let (mut words, rows) = ([low; 8], strip.part::<S, 16>(group, first));
+    for word in 0..8 {
+        let (even, odd) = (rows[PAIRS[word]], rows[PAIRS[word] + 1]);
+        words[word] = even.shift_down(8) & low | odd.shift_up(8) & high;
+    }
+    for (centre, patch) in centres.iter_mut().zip(Rows::transposed(words)) {
+        *centre = cast(patch);
     }
 }
 

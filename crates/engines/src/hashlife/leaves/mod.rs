@@ -98,7 +98,7 @@ struct Stock<K, const W: usize> {
 }
 
 /// The squares stepped between two rounds of look-ups.
-const RUN: usize = 8;
+const RUN: usize = 32;
 
 impl<K, const W: usize> Stock<K, W> {
     #[inline(always)]
