@@ -5,8 +5,8 @@ use super::quad::Quad;
 use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, Table, Upkeep};
 use crate::Stop;
 
-/// Below this much room, a table grows fourfold rather than twofold.
-const SMALL_ROOM: usize = 1 << 17;
+/// Below this much room, a table grows fourfold rather than twofold, if the budget is ample.
+const SMALL_ROOM: usize = 1 << 20;
 
 /// The three tables.
 pub struct Store {
@@ -91,7 +91,8 @@ impl Store {
             let table = &mut *self.tables_mut()[which];
             let (room, needed) = (table.room(), table.used() + margin);
             if needed > room {
-                let wanted = needed.max(room * if room < SMALL_ROOM { 4 } else { 2 });
+                let is_small = room < SMALL_ROOM && 8 * room * table.bytes_each() < free;
+                let wanted = needed.max(room * if is_small { 4 } else { 2 });
                 // Leave some of the budget for the other tables.
                 let allowed = room + (free - free / 8) / table.bytes_each();
                 let larger = wanted.min(allowed).min(MAX_ROOM);

@@ -122,15 +122,20 @@ impl<const W: usize> Upkeep for Table<W> {
     }
 
     fn reindex_some(&mut self) -> bool {
-        /// How many entries ahead the prefetches run.
-        const LEAD: usize = 32;
+        /// Entries whose buckets are fetched together.
+        const GROUP: usize = 64;
         let start = self.unindexed.start;
         let end = self.unindexed.end.min(start + REINDEX_RUN);
-        for (handle, entry) in (start..end).zip(&self.entries[start..end]) {
-            self.prefetch_home(self.address(&self.entries[(handle + LEAD).min(end - 1)].key()));
-            let key = entry.key();
-            if !is_empty(&key) {
-                self.enter(handle as Handle, self.address(&key));
+        // Each entry makes way for a later one, whose bucket is fetched in the meantime.
+        let mut fetched = [None; GROUP];
+        for handle in start..end + GROUP {
+            let key = self.entries[..end].get(handle).map(Entry::key).filter(|key| !is_empty(key));
+            let address = key.map(|key| self.address(&key));
+            if let Some(address) = address {
+                self.prefetch_home(address);
+            }
+            if let Some(earlier) = std::mem::replace(&mut fetched[handle % GROUP], address) {
+                self.enter((handle - GROUP) as Handle, earlier);
             }
         }
         self.unindexed.start = end;
