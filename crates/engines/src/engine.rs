@@ -12,6 +12,12 @@ pub trait Engine: Send {
     /// Replaces the world. After an error, load again before any other call.
     fn load(&mut self, world: &World) -> Result<(), EngineError>;
 
+    /// The same, but it may give up if `stop` is cancelled, and then returns `false` and must be
+    /// loaded again.
+    fn load_unless_cancelled(&mut self, world: &World, _stop: &Stop) -> Result<bool, EngineError> {
+        self.load(world).map(|()| true)
+    }
+
     /// Runs `by` generations and returns how many were done: fewer only if `stop` asked for it.
     /// The engine holds a whole generation afterwards, even after running out of memory.
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError>;

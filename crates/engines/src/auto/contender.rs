@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::direct::Direct;
 use super::pace::Pace;
 use crate::gpu_guard::GpuGuard;
-use crate::{Engine, EngineError, HashLife, Options};
+use crate::{Engine, EngineError, HashLife, Options, Stop};
 
 /// Times are in seconds. Moving one leaf of a pattern into tiles.
 const LEAF_MOVE: f64 = 0.7e-6;
@@ -149,7 +149,13 @@ impl Contender {
         }
     }
 
-    pub fn load(&mut self, world: &World, options: &Options) -> Result<(), EngineError> {
+    /// If it is cancelled, it is left with no `generation`.
+    pub fn load(
+        &mut self,
+        world: &World,
+        options: &Options,
+        stop: &Stop,
+    ) -> Result<(), EngineError> {
         self.generation = None;
         let engine = match self.engine.take() {
             Some(engine) => engine,
@@ -159,7 +165,9 @@ impl Contender {
                 Kind::Gpu => Box::new(GpuGuard::new(options, true)?),
             },
         };
-        self.engine.insert(engine).load(world)?;
+        if !self.engine.insert(engine).load_unless_cancelled(world, stop)? {
+            return Ok(());
+        }
         self.generation = Some(world.generation.clone());
         // An assumption that the last load did nothing to confirm is not made again.
         self.assumed_rate = if self.kind == Kind::Direct { self.rate() } else { self.pace.rate() };

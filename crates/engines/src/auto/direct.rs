@@ -49,6 +49,16 @@ enum Layout {
     Bytes(Box<ByteTiles>),
 }
 
+impl Layout {
+    fn engine(&mut self) -> &mut dyn Engine {
+        match self {
+            Self::Tiles(engine) => &mut **engine,
+            Self::Dense(engine) => &mut **engine,
+            Self::Bytes(engine) => &mut **engine,
+        }
+    }
+}
+
 impl Direct {
     pub fn new(options: &Options, adaptive: bool) -> Self {
         Self {
@@ -66,11 +76,7 @@ impl Direct {
     }
 
     fn engine(&mut self) -> &mut dyn Engine {
-        match &mut self.layout {
-            Layout::Tiles(engine) => &mut **engine,
-            Layout::Dense(engine) => &mut **engine,
-            Layout::Bytes(engine) => &mut **engine,
-        }
+        self.layout.engine()
     }
 
     fn engine_ref(&self) -> &dyn Engine {
@@ -89,20 +95,23 @@ impl Direct {
         }
     }
 
-    /// A failure leaves the present layout as it was.
-    fn load_as(&mut self, dense: bool, world: &World) -> Result<(), EngineError> {
-        self.layout = if dense {
-            Layout::Dense(loaded(Dense::new(&self.options), world)?)
-        } else {
-            Layout::Tiles(loaded(Tiles::new(&self.options), world)?)
+    /// Unless it returns `true`, the present layout is left as it was.
+    fn load_as(&mut self, dense: bool, world: &World, stop: &Stop) -> Result<bool, EngineError> {
+        let mut layout = match dense {
+            true => Layout::Dense(Box::new(Dense::new(&self.options))),
+            false => Layout::Tiles(Box::new(Tiles::new(&self.options))),
         };
-        Ok(())
+        let is_loaded = layout.engine().load_unless_cancelled(world, stop)?;
+        if is_loaded {
+            self.layout = layout;
+        }
+        Ok(is_loaded)
     }
 
     /// After running out of memory, tries the other layout, once for each generation.
     fn escapes_memory(&mut self, generation: &BigUint) -> Result<bool, EngineError> {
         Ok(self.exhausted_at.replace(generation.clone()).as_ref() != Some(generation)
-            && self.switch()?)
+            && self.switch(&Stop::new())?)
     }
 
     fn count(&mut self, done: &BigUint, left: &mut BigUint) {
@@ -112,13 +121,13 @@ impl Direct {
     }
 
     /// Moves to the other layout, or stays if that does not fit; returns whether it moved.
-    fn switch(&mut self) -> Result<bool, EngineError> {
+    fn switch(&mut self, stop: &Stop) -> Result<bool, EngineError> {
         let (world, was_dense) = (self.snapshot()?, matches!(self.layout, Layout::Dense(_)));
-        let moved = self.load_as(!was_dense, &world).is_ok();
-        if !moved {
+        let moved = self.load_as(!was_dense, &world, stop);
+        if moved.is_err() {
             self.next_review = self.since_load.saturating_mul(2);
         }
-        Ok(moved)
+        Ok(moved == Ok(true))
     }
 
     fn run(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
@@ -128,8 +137,8 @@ impl Direct {
                 // Someone who has asked for many small steps will probably ask for as many again.
                 let horizon = left.to_f64().unwrap_or(f64::MAX).max(self.earlier_jobs as f64);
                 let ran = self
-                    .review(horizon)
-                    .or_else(|error| self.switch()?.then_some(0).ok_or(error))?;
+                    .review(horizon, stop)
+                    .or_else(|error| self.switch(&Stop::new())?.then_some(0).ok_or(error))?;
                 self.count(&ran.into(), &mut left);
             }
             let idle = matches!(&self.layout, Layout::Tiles(tiles) if tiles.is_idle());
@@ -174,7 +183,7 @@ impl Direct {
 
     /// Switches if that pays within `horizon` generations. Runs two generations of the dense
     /// engine, and returns how many it ran.
-    fn review(&mut self, horizon: f64) -> Result<u64, EngineError> {
+    fn review(&mut self, horizon: f64, stop: &Stop) -> Result<u64, EngineError> {
         self.next_review = self.since_load.saturating_add(FIRST_REVIEW.max(self.since_load / 6));
         let (ran, now, otherwise, dense) = match &mut self.layout {
             Layout::Tiles(tiles) => {
@@ -191,15 +200,10 @@ impl Direct {
         if now > otherwise * HYSTERESIS
             && (now - otherwise) * horizon > 2.0 * SWITCH_GENERATIONS * dense
         {
-            self.switch()?;
+            self.switch(stop)?;
         }
         Ok(ran)
     }
-}
-
-fn loaded<E: Engine>(mut engine: E, world: &World) -> Result<Box<E>, EngineError> {
-    engine.load(world)?;
-    Ok(Box::new(engine))
 }
 
 /// How much dearer the average tile is for the edges of a bounded grid.
@@ -213,6 +217,10 @@ fn edge_factor(rule: &Rule) -> f64 {
 
 impl Engine for Direct {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.load_unless_cancelled(world, &Stop::new()).map(drop)
+    }
+
+    fn load_unless_cancelled(&mut self, world: &World, stop: &Stop) -> Result<bool, EngineError> {
         self.layout = Layout::Tiles(Box::new(Tiles::new(&self.options)));
         self.rule = Arc::clone(&world.rule);
         self.generation.clone_from(&world.generation);
@@ -220,10 +228,10 @@ impl Engine for Direct {
         self.cycle = CycleFinder::new(&world.rule);
         if !matches!(world.rule.transition(), Transition::Local(_)) {
             self.layout = Layout::Bytes(Box::new(ByteTiles::new(&self.options)));
-            return self.engine().load(world);
+            return self.engine().load_unless_cancelled(world, stop);
         }
         if !self.adaptive {
-            return self.load_as(false, world);
+            return self.load_as(false, world, stop);
         }
         self.next_review = FIRST_REVIEW;
         // Nothing is known about activity yet: suppose that every leaf has some.
@@ -231,7 +239,7 @@ impl Engine for Direct {
         let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
         let span = size_of_box(world.pattern.bounds());
         let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
-        self.load_as(dense, world).or_else(|_| self.load_as(!dense, world))
+        self.load_as(dense, world, stop).or_else(|_| self.load_as(!dense, world, stop))
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {

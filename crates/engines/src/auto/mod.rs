@@ -70,7 +70,7 @@ impl Auto {
     }
 
     fn take_turn(&mut self, turn: &Turn, goal: &BigUint, stop: &Stop) -> Result<(), EngineError> {
-        if turn.reload && !self.bring_to_front(turn)? {
+        if turn.reload && !self.bring_to_front(turn, stop)? {
             return Ok(());
         }
         let contender = &mut self.contenders[turn.contender];
@@ -103,7 +103,7 @@ impl Auto {
     }
 
     /// Loads the present world into a contender, unless a look at that world changes the plan.
-    fn bring_to_front(&mut self, turn: &Turn) -> Result<bool, EngineError> {
+    fn bring_to_front(&mut self, turn: &Turn, stop: &Stop) -> Result<bool, EngineError> {
         let world = self.snapshot()?;
         if let Some(front) = self.front.filter(|&front| self.contenders[front].kind == Kind::Direct)
         {
@@ -122,8 +122,8 @@ impl Auto {
         if self.front == Some(turn.contender) {
             self.front = None;
         }
-        contender.failure = contender.load(&world, &self.options).err();
-        Ok(contender.failure.is_none())
+        contender.failure = contender.load(&world, &self.options, stop).err();
+        Ok(contender.generation.is_some())
     }
 
     /// The budget is for all engines together, and the one in front needs it most.

@@ -96,9 +96,13 @@ impl Dense {
 
 impl Engine for Dense {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.load_unless_cancelled(world, &Stop::new()).map(drop)
+    }
+
+    fn load_unless_cancelled(&mut self, world: &World, stop: &Stop) -> Result<bool, EngineError> {
         self.run = None;
-        self.run = Some(Run::new(world, &self.options)?);
-        Ok(())
+        self.run = Run::new(world, &self.options, stop)?;
+        Ok(self.run.is_some())
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {

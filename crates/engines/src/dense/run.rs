@@ -76,33 +76,57 @@ fn transposed(rule: &LocalRule) -> LocalRule {
     }
 }
 
-/// What a board is filled from.
-enum Cells<'a> {
-    Pattern(Pattern),
-    /// A board without ghosts.
-    Board(&'a mut Run),
-}
-
 impl Run {
-    pub fn new(world: &World, options: &Options) -> Result<Self, EngineError> {
-        Self::filled(world, Cells::Pattern(world.clipped_to_grid().pattern), false, options)
+    /// `None` if it was cancelled.
+    pub fn new(world: &World, options: &Options, stop: &Stop) -> Result<Option<Self>, EngineError> {
+        let pattern = world.clipped_to_grid().pattern;
+        Self::around(world, pattern.bounds(), false, options, None)?.filled_from(&pattern, stop)
     }
 
     /// The same world, with fresh margins. Unless it fails, this one is left with no cells.
     pub fn remade(&mut self, options: &Options) -> Result<Self, EngineError> {
+        let (world, bounds) = (self.world(Pattern::empty()), self.bounds());
         if !self.board.ghosts.is_empty() {
-            let world = self.snapshot();
-            return Self::filled(&world, Cells::Pattern(world.pattern.clone()), true, options);
+            // Only a snapshot leaves out the ghosts.
+            let run = Self::around(&world, bounds, true, options, None)?;
+            let filled = run.filled_from(&self.snapshot().pattern, &Stop::new())?;
+            return Ok(filled.expect("nothing can cancel it"));
         }
-        Self::filled(&self.world(Pattern::empty()), Cells::Board(self), true, options)
+        let (old, old_corner) = (self.bitmap(), self.corner.clone());
+        let mut run = Self::around(&world, bounds, true, options, Some(&mut self.board))?;
+        let offset = (&old_corner - &run.corner).to_i64().expect("the boards overlap");
+        let mut bitmap = Bitmap::new(&run.board.fold);
+        bitmap.insert_bitmap(&old, offset);
+        run.fold_in(bitmap);
+        Ok(run)
     }
 
-    /// `cells` stand for the pattern of `world`.
-    fn filled(
+    fn filled_from(mut self, pattern: &Pattern, stop: &Stop) -> Result<Option<Self>, EngineError> {
+        let generation = || self.generation.clone();
+        let too_far = |_| EngineError::OutOfRange { engine: NAME, generation: generation() };
+        let mut bitmap = Bitmap::new(&self.board.fold);
+        for leaf in pattern.leaves(&self.corner).map_err(too_far)? {
+            if stop.is_cancelled() {
+                return Ok(None);
+            }
+            bitmap.insert(leaf);
+        }
+        self.fold_in(bitmap);
+        Ok(Some(self))
+    }
+
+    fn fold_in(&mut self, mut bitmap: Bitmap) {
+        let Board { fold, buffers: [board, _], .. } = &mut self.board;
+        self.kernel.isa().run(Refold { fold, board, bitmap: &mut bitmap, unfold: false });
+    }
+
+    /// A board for cells within `bounds`, to be filled, which may take over an `old` one's memory.
+    fn around(
         world: &World,
-        mut cells: Cells,
+        bounds: Option<BigRect>,
         growing: bool,
         options: &Options,
+        old: Option<&mut Board>,
     ) -> Result<Self, EngineError> {
         let rule = planes::local_rule(world, NAME)?;
         let out_of_memory = || EngineError::OutOfMemory {
@@ -111,10 +135,6 @@ impl Run {
         };
         let grid = grid_of(&world.rule);
         let has_ghosts = needs_ghosts(&grid);
-        let bounds = match &mut cells {
-            Cells::Pattern(pattern) => pattern.bounds(),
-            Cells::Board(run) => run.bounds(),
-        };
         let bounds = bounds.unwrap_or_else(|| BigRect::new(0, 0, 1u8, 1u8));
         let side = |corner: i64, length: u32, start: BigInt, used: &BigUint| {
             let (start, cells) = if length == 0 {
@@ -155,25 +175,7 @@ impl Run {
         }
 
         let corner = BigPoint { x: across.start, y: down.start };
-        let mut bitmap = Bitmap::new(&plan.fold);
-        let mut board = match cells {
-            Cells::Pattern(pattern) => {
-                let leaves = pattern.leaves(&corner).map_err(|_| out_of_memory())?;
-                leaves.for_each(|leaf| bitmap.insert(leaf));
-                Board::new(plan)
-            }
-            Cells::Board(run) => {
-                let offset = (&run.corner - &corner).to_i64().ok_or_else(out_of_memory)?;
-                bitmap.insert_bitmap(&run.bitmap(), offset);
-                run.board.recycled(plan)
-            }
-        };
-        options.isa.run(Refold {
-            fold: &board.fold,
-            board: &mut board.buffers[0],
-            bitmap: &mut bitmap,
-            unfold: false,
-        });
+        let mut board = old.map_or_else(|| Board::new(plan), |old| old.recycled(plan));
         if has_ghosts {
             board.ghosts = ghosts(&grid, &board);
         }

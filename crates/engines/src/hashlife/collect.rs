@@ -1,9 +1,11 @@
 //! Garbage collection: mark, slide the survivors down, and share out the budget afresh.
 
+use std::ops::Range;
+
 use super::quad::{LEAF, Quad};
 use super::step::Pace;
 use super::store::{Full, Store};
-use super::table::{CLAIMED, EMPTY, Handle, MAX_ROOM, MIN_ROOM, Table, UNKNOWN, Upkeep};
+use super::table::{CLAIMED, EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Table, UNKNOWN, Upkeep};
 use crate::Stop;
 
 /// The handles that must outlive a collection. They are rewritten in place.
@@ -37,10 +39,10 @@ enum Mercy {
 
 /// One entry in this many counts as young.
 const YOUNG_SHARE: usize = 4;
-/// Moving survivors cannot be cancelled, so a huge table keeps no more young ones than this.
+/// A snapshot must wait for the survivors to be moved, so a huge table keeps no more young ones than this.
 const MOST_YOUNG: usize = 1 << 22;
 
-/// Frees room for at least `margin` entries in every table; [`Store::reindex`] must follow.
+/// Frees room for at least `margin` entries in every table; [`Store::tidy`] must follow.
 /// Changes nothing if the roots alone fill the budget, or if `stop` is cancelled while marking,
 /// when it returns `false`.
 pub fn collect(store: &mut Store, roots: Roots, margin: usize, stop: &Stop) -> Result<bool, Full> {
@@ -53,8 +55,7 @@ pub fn collect(store: &mut Store, roots: Roots, margin: usize, stop: &Stop) -> R
             && needs.iter().all(|&n| n < MAX_ROOM / 100 * percent)
         {
             let rooms = share_out(store, needs, store.budget - bytes);
-            live.compact(store, roots);
-            resize(store, rooms);
+            store.compaction = Some(Compaction::new(live, roots, rooms));
             return Ok(true);
         }
     }
@@ -129,12 +130,20 @@ impl Marks {
 
     /// The marked entries but the empty square, ascending.
     fn survivors(&self) -> impl Iterator<Item = Handle> {
+        self.among(0..self.words.len()).skip(1)
+    }
+
+    /// The marked entries in some of the words.
+    fn among(&self, words: Range<usize>) -> impl Iterator<Item = Handle> {
         let bits =
             |word: u64| std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        let handles = (0..).step_by(64).zip(&self.words).flat_map(move |(first, &word)| {
-            bits(word).take_while(|&rest| rest != 0).map(move |rest| first + rest.trailing_zeros())
-        });
-        handles.skip(1)
+        (64 * words.start as Handle..).step_by(64).zip(&self.words[words]).flat_map(
+            move |(first, &word)| {
+                bits(word)
+                    .take_while(|&rest| rest != 0)
+                    .map(move |rest| first + rest.trailing_zeros())
+            },
+        )
     }
 }
 
@@ -171,6 +180,9 @@ impl Live {
             }
         }
         for entry in partials.survivors().map(|handle| store.partials.entry(handle)) {
+            if stop.is_cancelled() {
+                return None;
+            }
             Quad(entry.key()).quarters().into_iter().chain([entry.result()]).for_each(&mut keep);
         }
         let mut live = Self { nodes, partials, leaves };
@@ -184,11 +196,11 @@ impl Live {
     fn spread(&mut self, nodes: &Table<2>, with_results: bool, stop: &Stop) -> bool {
         let mut passed = Vec::new();
         for sweep in (1..nodes.used() as Handle).rev() {
-            if sweep % (1 << 16) == 0 && stop.is_cancelled() {
-                return false;
-            }
             let mut next = self.nodes.has(sweep).then_some(sweep);
             while let Some(entry) = next.map(|handle| nodes.entry(handle)) {
+                if stop.is_cancelled() {
+                    return false;
+                }
                 let [nw, ne, sw, se] = Quad(entry.key()).quarters();
                 for square in [nw, ne, sw, se, if with_results { entry.result() } else { EMPTY }] {
                     match square {
@@ -214,29 +226,72 @@ impl Live {
         square & LEAF | marks.moved(square & !LEAF)
     }
 
-    fn compact(mut self, store: &mut Store, roots: Roots) {
-        [&mut self.nodes, &mut self.partials, &mut self.leaves]
+    /// A survivor's key and result, as they will be.
+    #[inline]
+    fn revised(&self, key: [u64; 2], result: Handle) -> ([u64; 2], Handle) {
+        let result = match result {
+            CLAIMED.. => result,
+            LEAF.. if self.leaves.has(result - LEAF) => self.moved(result),
+            ..LEAF if self.nodes.has(result) => self.moved(result),
+            _ => UNKNOWN,
+        };
+        let [nw, ne, sw, se] = Quad(key).quarters();
+        (Quad::new([self.moved(nw), self.moved(ne), self.moved(sw), self.moved(se)]).0, result)
+    }
+}
+
+/// Survivors on their way down, which can be paused.
+pub struct Compaction {
+    live: Live,
+    rooms: [usize; 3],
+    /// The table in hand, and the next word of its marks.
+    table: usize,
+    word: usize,
+}
+
+impl Compaction {
+    /// The words of marks between two looks at the clock.
+    const RUN: usize = 256;
+
+    fn new(mut live: Live, roots: Roots, rooms: [usize; 3]) -> Self {
+        [&mut live.nodes, &mut live.partials, &mut live.leaves]
             .into_iter()
             .for_each(Marks::count_up);
-        let revise = |key, result| {
-            let result = match result {
-                CLAIMED.. => result,
-                LEAF.. if self.leaves.has(result - LEAF) => self.moved(result),
-                ..LEAF if self.nodes.has(result) => self.moved(result),
-                _ => UNKNOWN,
-            };
-            let [nw, ne, sw, se] = Quad(key).quarters();
-            (Quad::new([self.moved(nw), self.moved(ne), self.moved(sw), self.moved(se)]).0, result)
-        };
-        store.nodes.keep_revised(self.nodes.survivors(), revise);
-        store.partials.keep_revised(self.partials.survivors(), revise);
-        store.leaves.table_mut().keep(&mut self.leaves.survivors());
         for square in roots.squares.into_iter().flatten().filter(|square| **square < CLAIMED) {
-            *square = self.moved(*square);
+            *square = live.moved(*square);
         }
         for (pace, handles) in roots.entries {
-            let marks = if pace == Pace::Full { &self.nodes } else { &self.partials };
+            let marks = if pace == Pace::Full { &live.nodes } else { &live.partials };
             handles.iter_mut().for_each(|handle| *handle = marks.moved(*handle));
         }
+        Self { live, rooms, table: 0, word: 0 }
+    }
+
+    /// Returns what is left to do, if it was stopped.
+    pub fn resume(mut self, store: &mut Store, must_stop: MustStop) -> Option<Self> {
+        while let Some(marks) = self.live.marks().get(self.table) {
+            let words = self.word..marks.words.len().min(self.word + Self::RUN);
+            let (mut survivors, first) = (marks.among(words.clone()), marks.before[words.start]);
+            let revise = |key, result| self.live.revised(key, result);
+            match self.table {
+                0 => store.nodes.slide_revised(survivors, first, revise),
+                1 => store.partials.slide_revised(survivors, first, revise),
+                _ => store.leaves.table_mut().slide(&mut survivors, first),
+            }
+            let is_last = words.end == marks.words.len();
+            (self.table, self.word) =
+                if is_last { (self.table + 1, 0) } else { (self.table, words.end) };
+            if must_stop() {
+                break;
+            }
+        }
+        if self.table < 3 {
+            return Some(self);
+        }
+        for (table, marks) in store.tables_mut().into_iter().zip(self.live.marks()) {
+            table.end_at(marks.count() as Handle);
+        }
+        resize(store, self.rooms);
+        None
     }
 }

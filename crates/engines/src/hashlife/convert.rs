@@ -8,6 +8,7 @@ use lidka_pattern::{Content, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Plane, S
 use super::quad::Quad;
 use super::store::{Full, Store};
 use super::table::{EMPTY, Handle, LEASE};
+use crate::Stop;
 
 /// Room for everything that one pattern leaf can become.
 const MARGIN: usize = 128 + LEASE as usize;
@@ -17,6 +18,12 @@ const WORTH_A_LINK: u32 = 16;
 const SLACK: usize = 1 << 12;
 /// A pattern node, with its links.
 const BYTES_PER_LINK: usize = 220;
+
+/// Why a pattern was not imported.
+pub enum Unfinished {
+    Full,
+    Cancelled,
+}
 
 /// Which pattern nodes equal which handles, so that a copy skips what has not changed.
 #[derive(Default)]
@@ -36,10 +43,15 @@ impl Links {
         self.nodes.len() * BYTES_PER_LINK
     }
 
-    pub fn import(&mut self, store: &mut Store, root: &Arc<Node>) -> Result<Handle, Full> {
+    pub fn import(
+        &mut self,
+        store: &mut Store,
+        root: &Arc<Node>,
+        stop: &Stop,
+    ) -> Result<Handle, Unfinished> {
         self.copy(|links| {
             links.imported.push(Arc::clone(root));
-            links.import_node(store, root)
+            links.import_node(store, root, stop)
         })
     }
 
@@ -59,7 +71,15 @@ impl Links {
         copy
     }
 
-    fn import_node(&mut self, store: &mut Store, node: &Arc<Node>) -> Result<Handle, Full> {
+    fn import_node(
+        &mut self,
+        store: &mut Store,
+        node: &Arc<Node>,
+        stop: &Stop,
+    ) -> Result<Handle, Unfinished> {
+        if stop.is_cancelled() {
+            return Err(Unfinished::Cancelled);
+        }
         let is_linked = Arc::strong_count(node) > 1 || node.saturating_leaves() >= WORTH_A_LINK;
         if is_linked && let Some(&handle) = self.handles.get(&node.id()) {
             return Ok(handle);
@@ -68,11 +88,11 @@ impl Links {
         if let Content::Branch(children) = node.content() {
             for (quarter, child) in quarters.iter_mut().zip(children) {
                 if let Some(child) = child {
-                    *quarter = self.import_node(store, child)?;
+                    *quarter = self.import_node(store, child, stop)?;
                 }
             }
         }
-        self.add_imported(store, node, quarters, is_linked)
+        self.add_imported(store, node, quarters, is_linked).map_err(|Full| Unfinished::Full)
     }
 
     /// Apart from `import_node`, whose frame must stay small for the deepest patterns.
@@ -86,7 +106,7 @@ impl Links {
     ) -> Result<Handle, Full> {
         if store.spare() < MARGIN {
             store.grow(MARGIN)?;
-            store.reindex(None);
+            store.tidy(&|| false);
         }
         let handle = match node.content() {
             Content::Leaf(leaf) => import_cells(store, leaf, 0, 0, LEAF_LEVEL),

@@ -27,6 +27,7 @@ const LONGEST_SPELL: u32 = 64;
 const FIRST_SPELL: u32 = 16;
 /// Each thread needs spare room in the tables, which a tiny budget cannot afford.
 const BYTES_PER_THREAD: usize = 1 << 20;
+const WIDE_NODES: usize = 100_000;
 /// How much faster the crew must be than one thread.
 const WORTHWHILE: f64 = 1.15;
 
@@ -65,6 +66,11 @@ impl Crew {
             tally: (Duration::ZERO, 0),
             workers: 1,
         }
+    }
+
+    /// A pattern of this many nodes is wide enough to share from the start, if it is large.
+    pub fn expect_work(&mut self, nodes: usize) {
+        self.is_better_together |= self.threads > 1 && nodes >= WIDE_NODES;
     }
 
     fn is_together(&self) -> bool {

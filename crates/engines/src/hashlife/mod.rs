@@ -96,12 +96,12 @@ impl HashLife {
     }
 
     /// Loads the pattern into tables of its own.
-    fn start_afresh(&self, world: &World) -> Result<Universe, EngineError> {
+    fn start_afresh(&self, world: &World, stop: &Stop) -> Result<(Universe, bool), EngineError> {
         let leaves = leaves::for_rule(&world.rule, self.options.isa)?;
         let start = || {
             let mut universe = Universe::new(leaves?, &self.options)?;
-            universe.load(&world.pattern)?;
-            Ok(universe)
+            let is_loaded = universe.load(&world.pattern, stop)?;
+            Ok((universe, is_loaded))
         };
         start().map_err(|Full| self.error(Failure::Full))
     }
@@ -109,19 +109,23 @@ impl HashLife {
 
 impl Engine for HashLife {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.load_unless_cancelled(world, &Stop::new()).map(drop)
+    }
+
+    fn load_unless_cancelled(&mut self, world: &World, stop: &Stop) -> Result<bool, EngineError> {
         if *world.rule.topology() != Topology::Open {
             return Err(EngineError::unsupported(NAME, "it runs only on the open plane"));
         }
         let is_same_rule = self.world.rule.transition() == world.rule.transition();
         (self.world, self.has_moved) = (world.clone(), false);
         self.pacing = Pacing::default();
-        let reused = self
-            .universe
-            .take()
-            .filter(|_| is_same_rule)
-            .and_then(|mut universe| universe.load(&world.pattern).is_ok().then_some(universe));
-        self.universe = Some(reused.map_or_else(|| self.start_afresh(world), Ok)?);
-        Ok(())
+        let reused = self.universe.take().filter(|_| is_same_rule).and_then(|mut universe| {
+            let is_loaded = universe.load(&world.pattern, stop).ok()?;
+            Some((universe, is_loaded))
+        });
+        let (universe, is_loaded) = reused.map_or_else(|| self.start_afresh(world, stop), Ok)?;
+        self.universe = Some(universe);
+        Ok(is_loaded)
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {

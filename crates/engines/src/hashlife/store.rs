@@ -1,9 +1,9 @@
 //! Every square that the engine knows, and the budget that they share.
 
+use super::collect::Compaction;
 use super::leaves::Leaves;
 use super::quad::Quad;
-use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, Table, Upkeep};
-use crate::Stop;
+use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Table, Upkeep};
 
 /// Below this much room, a table grows fourfold rather than twofold, if the budget is ample.
 const SMALL_ROOM: usize = 1 << 20;
@@ -17,6 +17,9 @@ pub struct Store {
     pub leaves: Box<dyn Leaves>,
     /// In bytes.
     pub budget: usize,
+    /// The rest of a collection. Until it is done, no entry can be read.
+    pub compaction: Option<Compaction>,
+    threads: usize,
 }
 
 /// The tables cannot take what is asked of them.
@@ -24,9 +27,9 @@ pub struct Store {
 pub struct Full;
 
 impl Store {
-    pub fn new(leaves: Box<dyn Leaves>, budget: usize) -> Result<Self, Full> {
+    pub fn new(leaves: Box<dyn Leaves>, budget: usize, threads: usize) -> Result<Self, Full> {
         let (nodes, partials) = Table::new().zip(Table::new()).ok_or(Full)?;
-        Ok(Self { nodes, partials, leaves, budget })
+        Ok(Self { nodes, partials, leaves, budget, compaction: None, threads })
     }
 
     #[inline(always)]
@@ -84,7 +87,7 @@ impl Store {
     }
 
     /// Makes room for `margin` more entries in every table, if the budget allows.
-    /// [`Store::reindex`] must follow.
+    /// [`Store::tidy`] must follow.
     pub fn grow(&mut self, margin: usize) -> Result<(), Full> {
         for which in 0..3 {
             let (budget, free) = (self.budget, self.budget.saturating_sub(self.bytes()));
@@ -105,16 +108,17 @@ impl Store {
         Ok(())
     }
 
+    /// Makes the entries fit to be read. Returns `false` if it was stopped first.
+    pub fn finish_compacting(&mut self, must_stop: MustStop) -> bool {
+        self.compaction = self.compaction.take().and_then(|rest| rest.resume(self, must_stop));
+        self.compaction.is_none()
+    }
+
     /// Makes the tables ready for look-ups. Returns `false` if it was stopped first.
-    pub fn reindex(&mut self, stop: Option<&Stop>) -> bool {
-        for table in self.tables_mut() {
-            while !table.reindex_some() {
-                if stop.is_some_and(Stop::requested) {
-                    return false;
-                }
-            }
-        }
-        true
+    pub fn tidy(&mut self, must_stop: MustStop) -> bool {
+        let threads = self.threads;
+        self.finish_compacting(must_stop)
+            && self.tables_mut().into_iter().all(|table| table.reindex(threads, must_stop))
     }
 
     /// Forgets the results of a step size that is no longer wanted.
@@ -123,7 +127,7 @@ impl Store {
         if self.partials.distinct() == 1 {
             return Ok(());
         }
-        self.partials.keep(&mut std::iter::empty());
+        self.partials.end_at(1);
         // Clearing takes time by the room, so a run of small steps must not inherit a large one.
         let room = if used * 8 < room { (used * 2).max(MIN_ROOM) } else { room };
         self.partials.resize(room, self.budget).ok_or(Full)

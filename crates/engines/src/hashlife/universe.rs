@@ -6,7 +6,7 @@ use lidka_pattern::{BigPoint, LEAF_LEVEL, MAX_LEVEL, Pattern};
 use num_bigint::BigInt;
 
 use super::collect::{Roots, collect};
-use super::convert::Links;
+use super::convert::{Links, Unfinished};
 use super::crew::Crew;
 use super::leaves::Leaves;
 use super::pacing::Cost;
@@ -70,7 +70,7 @@ pub struct Universe {
 impl Universe {
     pub fn new(leaves: Box<dyn Leaves>, options: &Options) -> Result<Self, Full> {
         // The rest is for streams, links and the collector's marks.
-        let mut store = Store::new(leaves, options.memory - options.memory / 8)?;
+        let mut store = Store::new(leaves, options.memory - options.memory / 8, options.threads)?;
         store.budget = store.budget.max(2 * store.bytes());
         Ok(Self {
             streams: Streams::new(&store),
@@ -99,19 +99,28 @@ impl Universe {
         Stats { memory_bytes, workers: self.crew.workers, ..Stats::default() }
     }
 
-    /// Replaces the pattern and keeps all results.
-    pub fn load(&mut self, pattern: &Pattern) -> Result<(), Full> {
+    /// Replaces the pattern and keeps all results. Returns `false` if it was cancelled first.
+    pub fn load(&mut self, pattern: &Pattern, stop: &Stop) -> Result<bool, Full> {
         self.crew.abandon();
-        self.store.reindex(None);
-        let handle =
-            pattern.root().map_or(Ok(EMPTY), |root| self.links.import(&mut self.store, root))?;
+        if !self.store.tidy(&|| stop.is_cancelled()) {
+            return Ok(false);
+        }
+        let handle = match pattern.root().map(|root| self.links.import(&mut self.store, root, stop))
+        {
+            None => EMPTY,
+            Some(Ok(handle)) => handle,
+            Some(Err(Unfinished::Cancelled)) => return Ok(false),
+            Some(Err(Unfinished::Full)) => return Err(Full),
+        };
+        self.crew.expect_work(self.store.nodes.distinct());
         self.root = Root { handle, level: pattern.level() };
         (self.start, self.has_collected) = (self.root, false);
         self.centre = pattern.origin() + &self.root.half_width();
-        Ok(())
+        Ok(true)
     }
 
     pub fn pattern(&mut self) -> Pattern {
+        self.store.finish_compacting(&|| false);
         let root = self.links.export(&self.store, self.root.handle, self.root.level);
         Pattern::new(root, &self.centre - &self.root.half_width())
     }
@@ -124,6 +133,9 @@ impl Universe {
     pub fn advance(&mut self, step: &Step, stop: &Stop) -> Result<Option<Cost>, Failure> {
         if step.generations.bits() > u64::from(2 * MAX_LEVEL) {
             return Err(Failure::TooWide);
+        }
+        if !self.store.finish_compacting(&|| stop.requested()) {
+            return Ok(None);
         }
         if self.step != *step {
             self.crew.abandon();
@@ -180,14 +192,18 @@ impl Universe {
     fn make_room(&mut self, margin: usize, stop: &Stop) -> Result<bool, Full> {
         if self.store.spare() < margin && self.store.grow(margin).is_err() {
             self.collect(margin + LEASE as usize, stop)?;
+            if !self.store.finish_compacting(&|| stop.requested()) {
+                return Ok(false);
+            }
             if self.store.spare() < margin {
                 return if stop.is_cancelled() { Ok(false) } else { Err(Full) };
             }
         }
-        Ok(self.store.reindex(Some(stop)))
+        Ok(self.store.tidy(&|| stop.requested()))
     }
 
     pub fn collect(&mut self, margin: usize, stop: &Stop) -> Result<(), Full> {
+        self.store.finish_compacting(&|| false);
         self.links = Links::default();
         let mut roots = Roots::default();
         self.has_collected = true;

@@ -135,7 +135,20 @@ pub fn cells_of(tile: &Tile, (left, top): (i64, i64)) -> impl Iterator<Item = (i
     })
 }
 
+/// A task only so that bits are counted by the processor's own instruction.
+pub struct Population<'a>(pub &'a [Tile]);
+
+impl SimdTask for Population<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> u32 {
+        occupied(self.0).population()
+    }
+}
+
 /// The cells of a tile that are not in state 0.
+#[inline(always)]
 pub fn occupied(planes: &[Tile]) -> Tile {
     let mut union = planes[0];
     for plane in &planes[1..] {

@@ -83,7 +83,8 @@ fn hash(place: Place) -> u64 {
 impl TileMap {
     pub fn new(planes: usize, edges: Option<Edges>, capacity: usize) -> Self {
         let mut map = Self {
-            cells: Phase::BOTH.map(|_| Vec::with_capacity(capacity * planes)),
+            // Growing these means copying them, and pages that are never touched cost nothing.
+            cells: Phase::BOTH.map(|_| Vec::with_capacity(2 * capacity * planes)),
             links: Phase::BOTH.map(|_| Vec::with_capacity(capacity)),
             awake: Default::default(),
             planes,

@@ -21,7 +21,7 @@ use lidka_rules::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use self::cells::{cells_of, occupied};
+use self::cells::{Population, cells_of, occupied};
 use self::edges::Edges;
 use self::gliders::Gliders;
 use self::map::Phase;
@@ -88,9 +88,13 @@ pub(crate) fn size_of_box(bounds: Option<BigRect>) -> (u64, u64) {
 
 impl Engine for Tiles {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
+        self.load_unless_cancelled(world, &Stop::new()).map(drop)
+    }
+
+    fn load_unless_cancelled(&mut self, world: &World, stop: &Stop) -> Result<bool, EngineError> {
         self.run = None;
-        self.run = Some(Run::new(world, &self.options)?);
-        Ok(())
+        self.run = Run::new(world, &self.options, stop)?;
+        Ok(self.run.is_some())
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
@@ -112,7 +116,8 @@ impl Engine for Tiles {
         let mut population = 0u64;
         if let Some(run) = &mut self.run {
             population += run.gliders.as_ref().map_or(0, Gliders::population);
-            run.for_each_tile(|_, planes| population += u64::from(occupied(planes).population()));
+            let isa = run.kernel.isa();
+            run.for_each_tile(|_, planes| population += u64::from(isa.run(Population(planes))));
         }
         Ok(population.into())
     }

@@ -46,7 +46,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(world: &World, options: &Options) -> Result<Self, EngineError> {
+    /// `None` if it was cancelled.
+    pub fn new(world: &World, options: &Options, stop: &Stop) -> Result<Option<Self>, EngineError> {
         let rule = planes::local_rule(world, NAME)?;
         let pattern = world.clipped_to_grid().pattern;
         let anchor = pattern.origin().clone();
@@ -80,13 +81,16 @@ impl Run {
         }
         let mut map = TileMap::new(planes, edges, (leaves * 5 / 2 + 16).min(most_tiles));
         for leaf in pattern.leaves(&anchor).map_err(|_| out_of_range())? {
+            if stop.is_cancelled() {
+                return Ok(None);
+            }
             map.insert_leaf(leaf);
             if map.len() > most_tiles {
                 return Err(out_of_memory());
             }
         }
         wake_after_loading(&mut map);
-        Ok(Self {
+        Ok(Some(Self {
             rule: Arc::clone(&world.rule),
             kernel: Kernel::new(&rule, options.isa),
             anchor,
@@ -101,7 +105,7 @@ impl Run {
             workers: 1,
             swept: map.len(),
             map,
-        })
+        }))
     }
 
     pub fn advance(

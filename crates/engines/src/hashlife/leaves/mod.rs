@@ -98,7 +98,7 @@ struct Stock<K, const W: usize> {
 }
 
 /// The squares stepped between two rounds of look-ups.
-const RUN: usize = 32;
+const RUN: usize = 16;
 
 impl<K, const W: usize> Stock<K, W> {
     #[inline(always)]
@@ -133,8 +133,10 @@ impl<K: LeafKind<W>, const W: usize> Leaves for Stock<K, W> {
         seat: usize,
         centres: &mut [Handle],
     ) {
-        for leaf in squares.iter().flat_map(|square| square.quarters()) {
-            self.table.prefetch(leaf & !LEAF);
+        for square in squares {
+            for leaf in square.quarters() {
+                self.table.prefetch(leaf & !LEAF);
+            }
         }
         let (mut before, mut after) = ([[[0; W]; 4]; RUN], [[0; W]; RUN]);
         let (mut lookup, mut handles) = (Lookup::new(seat), [EMPTY; RUN]);

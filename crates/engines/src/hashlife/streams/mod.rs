@@ -184,7 +184,10 @@ impl Streams {
             self.survey.note(context, node, level).is_ok_and(|note| note.is_stream())
         });
         self.survey.axis = axis_of_blends;
-        self.next_sample += SAMPLE_THRIFT * u64::from(context.checks);
+        // Where no recent sample was a stream, the next is unlikely to be.
+        let thrift =
+            SAMPLE_THRIFT * if stream_axis.is_none() && self.samples == [0; 4] { 3 } else { 1 };
+        self.next_sample += thrift * u64::from(context.checks);
         self.forget_if_full(context);
         for (axis, samples) in Axis::ALL.into_iter().zip(&mut self.samples) {
             *samples = *samples << 1 | u8::from(stream_axis == Some(axis));

@@ -23,7 +23,7 @@ use lidka_kernel::prefetch;
 
 pub use lookup::{Lookup, Pending};
 use pages::Pages;
-pub use upkeep::{MAX_ROOM, MIN_ROOM, Upkeep};
+pub use upkeep::{MAX_ROOM, MIN_ROOM, MustStop, Upkeep};
 
 /// A position in a table.
 pub type Handle = u32;
@@ -115,7 +115,9 @@ pub struct Table<const W: usize> {
     ledger: Box<Ledger>,
     /// The bits of a slot that hold a handle.
     handle_bits: u32,
-    /// The entries that a rebuild of the index has yet to reach.
+    /// The buckets that a rebuild of the index has yet to clear.
+    stale: std::ops::Range<usize>,
+    /// The entries that it has yet to reach.
     unindexed: std::ops::Range<usize>,
 }
 

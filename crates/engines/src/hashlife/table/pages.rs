@@ -72,12 +72,17 @@ impl<T: Plain> Pages<T> {
         self.touched = self.touched.max(len);
     }
 
-    /// Changes the length, and makes every item zero.
-    pub fn reset(&mut self, len: usize) {
-        let stale = self.touched.min(len);
-        self.set_len(len);
-        // SAFETY: this is within `items`; `&mut self` rules out borrows; zeroes are `Plain`.
-        unsafe { self.items.cast::<T>().write_bytes(0, stale) };
+    /// How many of the first items may not be zero.
+    pub fn touched(&self) -> usize {
+        self.touched
+    }
+
+    /// Makes some items zero.
+    pub fn clear(&mut self, range: std::ops::Range<usize>) {
+        let count = self[range.clone()].len();
+        // SAFETY: indexing has shown this to be within `items`; `&mut self` rules out borrows;
+        // zeroes are `Plain`.
+        unsafe { self.items.cast::<T>().add(range.start).write_bytes(0, count) };
     }
 
     /// Gives the system back the memory after the first `len` items.

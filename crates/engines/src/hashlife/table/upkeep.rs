@@ -1,6 +1,9 @@
 //! Growing, emptying and compacting a table, while nothing else uses it.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 
 use super::pages::{Pages, SMALL_BYTES};
 use super::{Address, Bucket, Entry, Handle, LEASE, Ledger, Table, is_empty, taken};
@@ -12,6 +15,13 @@ pub const MAX_ROOM: usize = 1 << 30;
 
 /// Entries indexed between two looks at the clock.
 const REINDEX_RUN: usize = 8192;
+/// Buckets cleared between two looks at the clock.
+const CLEARING_RUN: usize = 1 << 16;
+/// Indexing this many entries is worth starting a thread.
+const ENTRIES_PER_THREAD: usize = 1 << 15;
+
+/// Says whether long work should pause.
+pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// What looking after memory needs of a table, whatever the width of its keys.
 pub trait Upkeep {
@@ -23,10 +33,12 @@ pub trait Upkeep {
     /// Changes the room, and leaves the index to be rebuilt. The table will never be asked to
     /// take more than `budget` bytes. Returns `None` if the system refuses the memory.
     fn resize(&mut self, room: usize, budget: usize) -> Option<()>;
-    /// Rebuilds a little of the index. There can be no look-ups until this has returned `true`.
-    fn reindex_some(&mut self) -> bool;
-    /// Keeps just the entries named, which ascend, and numbers them from 1. `resize` must follow.
-    fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>);
+    /// Goes on rebuilding the index. There can be no look-ups until this has returned `true`.
+    fn reindex(&mut self, threads: usize, must_stop: MustStop) -> bool;
+    /// Moves some entries, which ascend, to the handles from `first` on.
+    fn slide(&mut self, survivors: &mut dyn Iterator<Item = Handle>, first: Handle);
+    /// Drops the entries from `len` on. `resize` must follow.
+    fn end_at(&mut self, len: Handle);
 }
 
 impl<const W: usize> Table<W> {
@@ -36,6 +48,7 @@ impl<const W: usize> Table<W> {
             index: Pages::with_capacity(SMALL_BYTES / size_of::<Bucket>())?,
             ledger: Box::default(),
             handle_bits: 0,
+            stale: 0..0,
             unindexed: 0..0,
         };
         table.entries.set_len(LEASE as usize);
@@ -44,28 +57,33 @@ impl<const W: usize> Table<W> {
         Some(table)
     }
 
-    /// Like [`Upkeep::keep`], but each survivor's key and result pass through `revise`.
-    pub fn keep_revised(
+    /// Like [`Upkeep::slide`], but each survivor's key and result pass through `revise`.
+    pub fn slide_revised(
         &mut self,
         survivors: impl Iterator<Item = Handle>,
+        first: Handle,
         revise: impl Fn([u64; W], Handle) -> ([u64; W], Handle),
     ) {
-        let mut len = 1;
-        for handle in survivors {
-            let (key, result) = revise(self.entry(handle).key(), self.entry(handle).result());
-            self.entry(len).fill(&key, result);
-            len += 1;
+        for (to, from) in (first..).zip(survivors) {
+            let (key, result) = revise(self.entry(from).key(), self.entry(from).result());
+            self.entry(to).fill(&key, result);
         }
-        self.end_at(len);
     }
 
-    /// Drops the entries from `len` on, and gives seat 0 what is left of the last lease.
-    fn end_at(&mut self, len: Handle) {
-        let end = len.next_multiple_of(LEASE);
-        self.blank(len..end);
-        *self.ledger = Ledger::default();
-        self.ledger.len.0.store(end, Relaxed);
-        self.ledger.next[0].0.store(len, Relaxed);
+    fn enter_all(&self, Range { start, end }: Range<usize>) {
+        /// How many entries ahead the prefetches run.
+        const LEAD: usize = 64;
+        let mut fetched = [None; LEAD];
+        for handle in start..end + LEAD {
+            let key = self.entries[..end].get(handle).map(Entry::key).filter(|key| !is_empty(key));
+            let address = key.map(|key| self.address(&key));
+            if let Some(address) = address {
+                self.prefetch_home(address);
+            }
+            if let Some(earlier) = std::mem::replace(&mut fetched[handle % LEAD], address) {
+                self.enter((handle - LEAD) as Handle, earlier);
+            }
+        }
     }
 
     /// Adds to the index an entry that is not in it.
@@ -115,34 +133,55 @@ impl<const W: usize> Upkeep for Table<W> {
                 reservations.into_iter().find_map(|room| Pages::with_capacity(room / 2))?;
         }
         self.entries.set_len(room);
-        self.index.reset(room / 2);
+        self.stale = 0..self.index.touched().min(room / 2);
+        self.index.set_len(room / 2);
         self.handle_bits = room.next_power_of_two() as u32 - 1;
         self.unindexed = 1..self.used();
         Some(())
     }
 
-    fn reindex_some(&mut self) -> bool {
-        /// Entries whose buckets are fetched together.
-        const GROUP: usize = 64;
-        let start = self.unindexed.start;
-        let end = self.unindexed.end.min(start + REINDEX_RUN);
-        // Each entry makes way for a later one, whose bucket is fetched in the meantime.
-        let mut fetched = [None; GROUP];
-        for handle in start..end + GROUP {
-            let key = self.entries[..end].get(handle).map(Entry::key).filter(|key| !is_empty(key));
-            let address = key.map(|key| self.address(&key));
-            if let Some(address) = address {
-                self.prefetch_home(address);
-            }
-            if let Some(earlier) = std::mem::replace(&mut fetched[handle % GROUP], address) {
-                self.enter((handle - GROUP) as Handle, earlier);
+    fn reindex(&mut self, threads: usize, must_stop: MustStop) -> bool {
+        while !self.stale.is_empty() {
+            let end = self.stale.end.min(self.stale.start + CLEARING_RUN);
+            self.index.clear(std::mem::replace(&mut self.stale.start, end)..end);
+            if !self.stale.is_empty() && must_stop() {
+                return false;
             }
         }
-        self.unindexed.start = end;
+        let (next, end) = (AtomicUsize::new(self.unindexed.start), self.unindexed.end);
+        let work = || {
+            let starts = std::iter::repeat_with(|| next.fetch_add(REINDEX_RUN, Relaxed));
+            for start in starts.take_while(|&start| start < end) {
+                self.enter_all(start..end.min(start + REINDEX_RUN));
+                if must_stop() {
+                    break;
+                }
+            }
+        };
+        match threads.min(self.unindexed.len() / ENTRIES_PER_THREAD) {
+            0 | 1 => work(),
+            threads => thread::scope(|scope| {
+                for _ in 1..threads {
+                    // If the system has no thread to give, the others do its part.
+                    let _ = thread::Builder::new().spawn_scoped(scope, work);
+                }
+                work();
+            }),
+        }
+        self.unindexed.start = next.into_inner().min(end);
         self.unindexed.is_empty()
     }
 
-    fn keep(&mut self, survivors: &mut dyn Iterator<Item = Handle>) {
-        self.keep_revised(survivors, |key, result| (key, result));
+    fn slide(&mut self, survivors: &mut dyn Iterator<Item = Handle>, first: Handle) {
+        self.slide_revised(survivors, first, |key, result| (key, result));
+    }
+
+    fn end_at(&mut self, len: Handle) {
+        // Seat 0 gets what is left of the last lease.
+        let end = len.next_multiple_of(LEASE);
+        self.blank(len..end);
+        *self.ledger = Ledger::default();
+        self.ledger.len.0.store(end, Relaxed);
+        self.ledger.next[0].0.store(len, Relaxed);
     }
 }
