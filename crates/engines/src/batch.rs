@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use lidka_kernel::{Bits, Decay, Kernel, Line, Logic, MAX_PLANES, Simd, Task, Vector};
+use lidka_kernel::{Bits, Decay, Kernel, Line, Logic, MAX_PLANES, Simd, SimdTask, Task, Vector};
 use lidka_pattern::{BigPoint, Cell, Pattern, World};
 use lidka_rules::{Grid, Rule, Topology, Transition};
 use rayon::prelude::*;
@@ -20,22 +20,23 @@ const OVERRUN: usize = 4 * 64;
 /// Fewer cell updates than this are over before another thread has started.
 const WORTH_THREADS: u128 = 1 << 20;
 
-/// Advances every board by `generations`, in place, from generation 0.
+/// Advances every board by `generations` from generation 0, into `results`.
 ///
 /// `boards` holds the states of one board after another, row by row, each the size of the rule's
-/// bounded grid. Returns whether it finished; if it was stopped, the boards hold no one generation.
+/// bounded grid. `results` is as long. Returns whether it finished, rather than being stopped.
 ///
 /// ```
 /// use lidka_engines::{Options, Stop, step_batch};
 ///
-/// let mut blinker = [0, 0, 0, 1, 1, 1, 0, 0, 0];
-/// step_batch(&"B3/S23:P3,3".parse()?, &mut blinker, 1, &Options::default(), &Stop::new())?;
-/// assert_eq!(blinker, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// let (blinker, mut next) = ([0, 0, 0, 1, 1, 1, 0, 0, 0], [0; 9]);
+/// step_batch(&"B3/S23:P3,3".parse()?, &blinker, &mut next, 1, &Options::default(), &Stop::new())?;
+/// assert_eq!(next, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn step_batch(
     rule: &Rule,
-    boards: &mut [u8],
+    boards: &[u8],
+    results: &mut [u8],
     generations: u64,
     options: &Options,
     stop: &Stop,
@@ -44,17 +45,10 @@ pub fn step_batch(
         return Err(EngineError::unsupported(NAME, "the rule needs a bounded grid"));
     };
     let cells = grid.width as usize * grid.height as usize;
-    if cells == 0 || !boards.len().is_multiple_of(cells) {
+    if cells == 0 || !boards.len().is_multiple_of(cells) || boards.len() != results.len() {
         return Err(EngineError::unsupported(
             NAME,
             "the boards are not the size of the rule's grid",
-        ));
-    }
-    let highest = boards.iter().fold(0, |highest, &state| highest.max(state));
-    if u16::from(highest) >= states {
-        return Err(EngineError::unsupported(
-            NAME,
-            format!("state {highest} is not in {}", rule.name()),
         ));
     }
     let shared_rule = Arc::new(rule.clone());
@@ -65,24 +59,42 @@ pub fn step_batch(
         _ => None,
     };
     let one_thread = Options { threads: 1, ..options.clone() };
-    let step_group = |group: &mut [u8]| match &packed {
-        Some(packed) => {
-            packed.kernel.run(Group { packed, boards: group, generations, stop });
-            Ok(())
+    let step_group = |(boards, results): (&[u8], &mut [u8])| {
+        let highest = options.isa.run(Highest(boards));
+        if u16::from(highest) >= states {
+            let reason = format!("state {highest} is not in {}", rule.name());
+            return Err(EngineError::unsupported(NAME, reason));
         }
-        None => group.chunks_mut(cells).try_for_each(|board| {
+        if let Some(packed) = &packed {
+            packed.kernel.run(Group { packed, boards, results, generations, stop });
+            return Ok(());
+        }
+        results.copy_from_slice(boards);
+        results.chunks_mut(cells).try_for_each(|board| {
             step_alone(&shared_rule, &grid, board, generations, &one_thread, stop)
-        }),
+        })
     };
     let worth_threads = boards.len() > GROUP * cells
         && boards.len() as u128 * u128::from(generations) >= WORTH_THREADS;
+    let size = GROUP * cells;
     match worth_threads.then(|| options.pool()).flatten() {
-        Some(pool) => {
-            pool.install(|| boards.par_chunks_mut(GROUP * cells).try_for_each(step_group))
-        }
-        None => boards.chunks_mut(GROUP * cells).try_for_each(step_group),
+        Some(pool) => pool.install(|| {
+            boards.par_chunks(size).zip(results.par_chunks_mut(size)).try_for_each(step_group)
+        }),
+        None => boards.chunks(size).zip(results.chunks_mut(size)).try_for_each(step_group),
     }?;
     Ok(!stop.requested())
+}
+
+struct Highest<'a>(&'a [u8]);
+
+impl SimdTask for Highest<'_> {
+    type Output = u8;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> u8 {
+        self.0.iter().fold(0, |highest, &state| highest.max(state))
+    }
 }
 
 /// For the rules that the kernel cannot run.
@@ -134,7 +146,8 @@ impl Packed {
 
 struct Group<'a> {
     packed: &'a Packed,
-    boards: &'a mut [u8],
+    boards: &'a [u8],
+    results: &'a mut [u8],
     generations: u64,
     stop: &'a Stop,
 }
@@ -153,12 +166,7 @@ impl Task for Group<'_> {
         // Boards are packed without their ghosts, in long loops, and only then spread into rows.
         let mut flat = vec![0u8; cells];
         for bit in 0..state_bits {
-            flat.fill(0);
-            for (nth, board) in self.boards.chunks_exact(cells).enumerate() {
-                for (byte, &state) in flat.iter_mut().zip(board) {
-                    *byte |= if state & 1 << bit != 0 { 1 << nth } else { 0 };
-                }
-            }
+            pack::<S::Wide>(self.boards, bit as u32, &mut flat);
             for (row, bytes) in
                 now[bit * length + stride + 1..].chunks_mut(stride).zip(flat.chunks_exact(width))
             {
@@ -200,12 +208,42 @@ impl Task for Group<'_> {
             {
                 bytes.copy_from_slice(&row[..width]);
             }
-            let lower_bits = (1 << bit) - 1;
-            for (nth, board) in self.boards.chunks_exact_mut(cells).enumerate() {
-                for (state, &byte) in board.iter_mut().zip(&flat) {
-                    *state = *state & lower_bits | if byte & 1 << nth != 0 { 1 << bit } else { 0 };
-                }
-            }
+            unpack::<S::Wide>(&flat, bit as u32, self.results);
+        }
+    }
+}
+
+const LOW_BITS: u32 = 0x0101_0101;
+
+/// Bit n of each byte of `flat` becomes that cell's `bit` in board n.
+#[inline(always)]
+fn pack<V: Vector>(boards: &[u8], bit: u32, flat: &mut [u8]) {
+    let (cells, step) = (flat.len(), size_of::<V>());
+    for at in (0..cells / step).map(|nth| nth * step) {
+        let mut packed = V::zero();
+        for board in boards.chunks_exact(cells).rev() {
+            packed = packed.shift_up(1) | read::<V>(board, at).shift_down(bit) & V::splat(LOW_BITS);
+        }
+        write(flat, at, packed);
+    }
+    for at in cells / step * step..cells {
+        flat[at] =
+            boards.chunks_exact(cells).rfold(0, |byte, board| byte << 1 | board[at] >> bit & 1);
+    }
+}
+
+/// The reverse of [`pack`]. It keeps the lower bits of each state, and clears the higher.
+#[inline(always)]
+fn unpack<V: Vector>(flat: &[u8], bit: u32, boards: &mut [u8]) {
+    let (cells, step) = (flat.len(), size_of::<V>());
+    for (nth, board) in (0..).zip(boards.chunks_exact_mut(cells)) {
+        for at in (0..cells / step).map(|nth| nth * step) {
+            let bits = read::<V>(flat, at).shift_down(nth) & V::splat(LOW_BITS);
+            // Reading fresh memory before writing it would make the system hand it out twice.
+            write(board, at, if bit == 0 { bits } else { bits.shift_up(bit) | read(board, at) });
+        }
+        for at in cells / step * step..cells {
+            board[at] = (flat[at] >> nth & 1) << bit | if bit == 0 { 0 } else { board[at] };
         }
     }
 }

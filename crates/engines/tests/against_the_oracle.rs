@@ -239,9 +239,10 @@ proptest! {
         let reset = |world: World| World { generation: BigUint::ZERO, ..world };
         let worlds = [0, 1, 2].map(|by| reset(lidka_oracle::advance(&start.clipped_to_grid(), by)));
         let repeated = |boards: [Vec<u8>; 3]| boards.into_iter().cycle().take(copies).flatten().collect::<Vec<u8>>();
-        let mut boards = repeated(worlds.each_ref().map(board));
-        prop_assert!(step_batch(&start.rule, &mut boards, generations.into(), &Options::default(), &Stop::new())?);
-        prop_assert!(boards == repeated(worlds.map(|world| board(&lidka_oracle::advance(&world, generations)))));
+        let boards = repeated(worlds.each_ref().map(board));
+        let mut results = vec![7; boards.len()];
+        prop_assert!(step_batch(&start.rule, &boards, &mut results, generations.into(), &Options::default(), &Stop::new())?);
+        prop_assert!(results == repeated(worlds.map(|world| board(&lidka_oracle::advance(&world, generations)))));
     }
 
     #[test]

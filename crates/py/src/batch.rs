@@ -31,23 +31,27 @@ pub fn step_batch<'py>(
     let generations =
         u64::try_from(generations).map_err(|_| bad_value("generations cannot be negative"))?;
     let boards = arrays::checked::<u8, Ix3>("boards", boards)?;
-    let stepped: Bound<'py, PyArray3<u8>> =
-        boards.call_method0("copy")?.extract().map_err(PyErr::from)?;
+    let stepped = arrays::zeros::<u8, Ix3>(py, boards.shape())?;
     if boards.is_empty() {
         return Ok(stepped);
     }
     let rule = on_boards(&rule_or_life(rule), boards.shape(), wrap)?;
 
     let mut borrowed = stepped.readwrite();
-    let states = borrowed.as_slice_mut().map_err(PyErr::from)?;
+    let states = boards.as_slice().map_err(PyErr::from)?;
+    let results = borrowed.as_slice_mut().map_err(PyErr::from)?;
     let is_quick = generations.saturating_mul(states.len() as u64) <= QUICK_UPDATES;
-    let mut step =
-        |stop: &Stop| match lidka_engines::step_batch(&rule, states, generations, &options, stop) {
-            Err(EngineError::Unsupported { reason, .. }) => {
-                Err(PatternError::new_err(reason).into())
-            }
-            outcome => Ok(outcome?),
-        };
+    let mut step = |stop: &Stop| match lidka_engines::step_batch(
+        &rule,
+        states,
+        results,
+        generations,
+        &options,
+        stop,
+    ) {
+        Err(EngineError::Unsupported { reason, .. }) => Err(PatternError::new_err(reason).into()),
+        outcome => Ok(outcome?),
+    };
     if is_quick {
         py.detach(|| step(&Stop::new()))
     } else {

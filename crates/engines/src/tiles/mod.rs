@@ -21,7 +21,7 @@ use lidka_rules::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use self::cells::{Population, cells_of, occupied};
+use self::cells::{Population, occupied};
 use self::edges::Edges;
 use self::gliders::Gliders;
 use self::map::Phase;
@@ -126,15 +126,14 @@ impl Engine for Tiles {
         let Some(run) = &mut self.run else { return Ok(None) };
         let (mut least, mut greatest) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
         run.for_each_tile(|(left, top), planes| {
-            if left < least.0
-                || top < least.1
-                || left + SIDE > greatest.0
-                || top + SIDE > greatest.1
-            {
-                for (x, y) in cells_of(&occupied(planes), (left, top)) {
-                    least = (least.0.min(x), least.1.min(y));
-                    greatest = (greatest.0.max(x), greatest.1.max(y));
-                }
+            let rows = occupied(planes).0;
+            let columns = rows.iter().fold(0, |columns, row| columns | row);
+            least.0 = least.0.min(left + i64::from(columns.trailing_zeros()));
+            greatest.0 = greatest.0.max(left + i64::from(columns.ilog2()));
+            if top < least.1 || top + SIDE > greatest.1 {
+                let mut used = (top..top + SIDE).filter(|y| rows[(y - top) as usize] != 0);
+                least.1 = used.clone().next().map_or(least.1, |y| y.min(least.1));
+                greatest.1 = used.next_back().map_or(greatest.1, |y| y.max(greatest.1));
             }
         });
         let [start, end] = [least, greatest].map(|(x, y)| &run.anchor + &BigPoint::new(x, y));

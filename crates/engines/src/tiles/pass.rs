@@ -84,7 +84,7 @@ impl<'a> Pass<'a> {
             }
             return;
         }
-        let (early, late) = self.tiles.split_at(self.tiles.len() / 2);
+        let (early, late) = self.tiles.split_at(self.tiles.len() / 2 / MOST_LANES * MOST_LANES);
         let (low, high) =
             self.results.split_at_mut((late[0] - self.first) as usize * self.source.planes);
         let (early, late) = (
@@ -109,16 +109,13 @@ impl<'a> Pass<'a> {
         let Source { cells, links, planes, .. } = self.source;
         let mut changed = [(ABSENT, Readers::default()); WAKES_AT_ONCE + MOST_LANES];
         let mut count = 0;
-        let mut batches = self.tiles.chunks(S::Wide::LANES).peekable();
-        while let Some(tiles) = batches.next() {
+        let mut ahead = self.tiles.chunks(S::Wide::LANES);
+        if cells.len() > CACHED_TILES {
+            self.prefetch(ahead.next());
+        }
+        for tiles in self.tiles.chunks(S::Wide::LANES) {
             if cells.len() > CACHED_TILES {
-                for &tile in batches.peek().copied().unwrap_or_default() {
-                    let [_, vertical, diagonal] = links[tile as usize].neighbours;
-                    prefetch_tile(cells, tile as usize * planes);
-                    prefetch_tile(cells, vertical as usize * planes);
-                    prefetch_tile(cells, diagonal as usize * planes);
-                    prefetch_tile(self.results, (tile - self.first) as usize * planes);
-                }
+                self.prefetch(ahead.next());
             }
             let first_row = self.source.visit::<S>(forward, tiles, bench);
             for plane in 0..planes {
@@ -138,6 +135,18 @@ impl<'a> Pass<'a> {
             }
         }
         wake(forward, links, self.awake_next, &changed[..count], followup);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, tiles: Option<&[u32]>) {
+        let Source { cells, links, planes, .. } = self.source;
+        for &tile in tiles.unwrap_or_default() {
+            let [_, vertical, diagonal] = links[tile as usize].neighbours;
+            prefetch_tile(cells, tile as usize * planes);
+            prefetch_tile(cells, vertical as usize * planes);
+            prefetch_tile(cells, diagonal as usize * planes);
+            prefetch_tile(self.results, (tile - self.first) as usize * planes);
+        }
     }
 
     #[inline(always)]
