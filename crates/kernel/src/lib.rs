@@ -4,6 +4,9 @@
 //! becomes a [`Logic`], which is generic over [`Bits`]. Code that uses it is a [`Task`], which
 //! [`Kernel::run`] compiles for each instruction set and kind of logic, and picks at run time.
 //!
+//! The engines' two inner loops, [`Kernel::step_row`] and [`Strip::step`], need no task of their
+//! own. On x86-64 they are machine code that is made for the rule at run time.
+//!
 //! Everything that touches vectors must be inlined into the task, or it loses the instruction set
 //! and runs many times slower: mark it `#[inline(always)]`, and use loops rather than closures.
 //!

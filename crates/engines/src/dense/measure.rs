@@ -113,7 +113,7 @@ impl SimdTask for ChangedShare<'_> {
         let (across, down) = (pieces(fold.across), pieces(fold.down));
         let mut changed = 0;
         // An odd stride goes through the columns as well as the rows.
-        let sample = (0..across * down).step_by(across * down / SAMPLED_PIECES | 1);
+        let sample = (0..across * down).step_by((across * down / SAMPLED_PIECES) | 1);
         for piece in sample.clone() {
             let part =
                 |nth: usize, of: usize, length: usize| nth * length / of..(nth + 1) * length / of;

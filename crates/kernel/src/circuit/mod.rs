@@ -4,17 +4,16 @@
 //! result is interpreted here, or turned into machine code by [`crate::native`].
 
 mod drafts;
-mod netlist;
+pub mod netlist;
 mod rewire;
-mod tape;
+pub mod tape;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use arrayvec::ArrayVec;
 use lidka_rules::NeighbourhoodTable;
-pub use netlist::{Gate, Netlist, Op, Signal, ZERO};
+use netlist::{Gate, Netlist, Op};
 use rewire::{Truth, rewired};
-pub use tape::Tape;
 
 use crate::logic::Total;
 use crate::{Bits, Line};
@@ -97,7 +96,7 @@ fn apply_to_all<B: Bits, const N: usize>(op: Op, a: &[B; N], b: &[B; N]) -> [B; 
     results
 }
 
-/// [`ZERO`] and the other inputs, for the centre of line `n + 1`.
+/// [`netlist::ZERO`] and the other inputs, for the centre of line `n + 1`.
 #[inline(always)]
 fn inputs<B: Bits>(lines: &[Line<B>], n: usize) -> [B; 1 + INPUTS] {
     let mut inputs = [B::zero(); 1 + INPUTS];

@@ -2,7 +2,8 @@
 //!
 //! The loop is unrolled until it carries nothing from one round to the next but its pointers.
 
-use crate::circuit::{Gate, Netlist, Op, Signal, Tape, ZERO};
+use crate::circuit::netlist::{Gate, Netlist, Op, Signal, ZERO};
+use crate::circuit::tape::Tape;
 use crate::{Line, Logic, Scratch};
 
 /// The vector registers that every x86-64 processor has.

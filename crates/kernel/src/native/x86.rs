@@ -9,7 +9,7 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
 use super::plan::{Address, Instruction, Operand, Plan};
-use crate::circuit::Op;
+use crate::circuit::netlist::Op;
 
 /// The 32-bit words in one of the vectors that the code uses.
 pub const WORDS: usize = 8;
@@ -91,6 +91,7 @@ impl Routine {
 }
 
 /// The results' pointer is in rcx, and the number of them that are left in r8.
+#[expect(clippy::useless_conversion, reason = "`dynasm!` converts every register")]
 fn assemble(plan: &Plan, stride: i32) -> VecAssembler<X64Relocation> {
     let mut code = VecAssembler::new(0);
     let advance = |code: &mut VecAssembler<_>, by: i32| {
