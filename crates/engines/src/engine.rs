@@ -35,6 +35,11 @@ pub trait Engine: Send {
 
     fn stats(&self) -> Stats;
 
+    /// The share of its recent work that was on cells which it had not met before, if it knows.
+    fn novelty(&self) -> Option<f64> {
+        None
+    }
+
     /// Up to `limit` of the tiles that touch `view`, for showing the engine at work. Engines
     /// without tiles have none.
     fn tiles(&self, _view: &BigRect, _limit: usize) -> Vec<TileReport> {

@@ -267,6 +267,10 @@ impl Engine for Direct {
         self.engine_ref().stats()
     }
 
+    fn novelty(&self) -> Option<f64> {
+        self.engine_ref().novelty()
+    }
+
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {
         self.engine_ref().tiles(view, limit)
     }

@@ -5,7 +5,7 @@
 //! of a few per cent of the job. A trial starts from the present world and its generations count,
 //! so an engine that is nearly as fast as the favourite loses little and can go on for long. That
 //! suits HashLife, which starts slowly and then speeds up: a long job lets it warm up at once, and
-//! a short one hardly tries it.
+//! a short one hardly tries it, unless the tiles find that their work keeps recurring.
 
 mod contender;
 mod cycle;
@@ -64,7 +64,8 @@ impl Auto {
 
     /// Starts the race afresh, for a job of `generations`.
     fn guess(&mut self, generations: f64) {
-        let affordable = allowance(Kind::Hash, 0.0, 0.0, generations / direct_rate(&self.known));
+        let affordable =
+            allowance(Kind::Hash, 0.0, 0.0, 0.0, generations / direct_rate(&self.known));
         self.contenders.iter_mut().for_each(|contender| contender.guess(&self.known, affordable));
         (self.measured, self.seconds, self.generations_run) = (true, 0.0, 0.0);
     }

@@ -18,8 +18,12 @@ const CLOSE_SHARE: f64 = 0.15;
 const ELAPSED_SHARE: f64 = 0.05;
 /// ...which rises to this for a job with no end in sight.
 const ENDLESS_SHARE: f64 = 0.2;
-/// The closeness granted to a GPU that is untried, and to HashLife on tree rules, whose cells are
-/// slow to compute.
+/// HashLife can lose this share of the job instead where it is nearly sure to win: on tree rules,
+/// whose cells are slow to compute, and on patterns whose tiles keep recurring.
+const SURE_SHARE: f64 = 0.4;
+/// Guns, ships and breeders soon fall below the first novelty, and chaos stays above the second.
+const NOVELTY: [f64; 2] = [0.08, 0.2];
+/// The closeness granted to a GPU that is untried.
 const PROMISING: f64 = 0.7;
 /// Direct stepping speeds up only if the pattern settles, so it is not tried when it was further
 /// behind than this. A mere guess at its rate can be far too low, if most of the pattern is still.
@@ -44,10 +48,11 @@ pub struct Trial {
 }
 
 /// What trials may lose in a job that has run for `elapsed` and needs `remaining` more, for an
-/// engine whose rate is `closeness` times the favourite's.
-pub fn allowance(kind: Kind, closeness: f64, elapsed: f64, remaining: f64) -> f64 {
+/// engine whose rate is `closeness` times the favourite's. `confidence` is from 0 to 1.
+pub fn allowance(kind: Kind, closeness: f64, confidence: f64, elapsed: f64, remaining: f64) -> f64 {
     let share = JOB_SHARE + CLOSE_SHARE * closeness.min(1.0).powi(2);
-    let hope = if kind == Kind::Direct { 0.0 } else { share * remaining };
+    let hope =
+        if kind == Kind::Direct { 0.0 } else { share.max(confidence * SURE_SHARE) * remaining };
     (hope + ELAPSED_SHARE * elapsed).min(MOST_AT_ONCE + ENDLESS_SHARE * elapsed)
 }
 
@@ -105,16 +110,25 @@ impl Auto {
         contender.rate().map_or(f64::INFINITY, |rate| start + left / rate)
     }
 
+    fn confidence_in_hash(&self, favourite: &Contender) -> f64 {
+        if matches!(self.known.rule.transition(), Transition::Tree(_)) {
+            return 1.0;
+        }
+        let [regular, chaotic] = NOVELTY;
+        let novelty = favourite.engine.as_ref().and_then(|engine| engine.novelty());
+        novelty.map_or(0.0, |novelty| ((chaotic - novelty) / (chaotic - regular)).clamp(0.0, 1.0))
+    }
+
     /// A turn for a challenger, if its allowance covers what it is expected to lose.
     fn trial(&self, index: usize, favourite: &Contender, left: f64, finish: f64) -> Option<Turn> {
         let (challenger, favourite_rate) = (&self.contenders[index], favourite.rate()?);
         let closeness = challenger.rate().unwrap_or(0.0) / favourite_rate;
-        let closeness = match (challenger.kind, self.known.rule.transition()) {
-            (Kind::Hash, Transition::Tree(_)) => closeness.max(PROMISING),
-            (Kind::Gpu, _) if challenger.engine.is_none() => PROMISING,
-            _ => closeness,
-        };
-        let spare = allowance(challenger.kind, closeness, self.seconds, finish) - challenger.loss;
+        let is_untried_gpu = challenger.kind == Kind::Gpu && challenger.engine.is_none();
+        let closeness = if is_untried_gpu { PROMISING } else { closeness };
+        let confidence =
+            if challenger.kind == Kind::Hash { self.confidence_in_hash(favourite) } else { 0.0 };
+        let spare = allowance(challenger.kind, closeness, confidence, self.seconds, finish)
+            - challenger.loss;
         let behind =
             self.behind(challenger).filter(|&behind| behind <= challenger.next_lump(false) / 2.0);
         let lump = challenger.next_lump(behind.is_none()).min(left + behind.unwrap_or(0.0));

@@ -9,6 +9,7 @@ mod cells;
 mod edges;
 mod gliders;
 mod map;
+mod novelty;
 mod pass;
 mod run;
 mod visit;
@@ -151,6 +152,10 @@ impl Engine for Tiles {
             awake_tiles,
             sleeping_tiles: run.map.len().saturating_sub(awake_tiles),
         }
+    }
+
+    fn novelty(&self) -> Option<f64> {
+        self.run.as_ref()?.novelty.share()
     }
 
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {

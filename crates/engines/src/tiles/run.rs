@@ -15,6 +15,7 @@ use super::cells::{LeafCollector, occupied};
 use super::edges::Edges;
 use super::gliders::Gliders;
 use super::map::{Phase, TileMap};
+use super::novelty::Novelty;
 use super::pass::{Followup, PARALLEL_TILES, Pass};
 use crate::{EngineError, Options, Stop, planes};
 
@@ -41,6 +42,7 @@ pub struct Run {
     pub idle: bool,
     pub gliders: Option<Gliders>,
     pub workers: usize,
+    pub novelty: Novelty,
     /// The number of tiles when idle ones were last freed.
     swept: usize,
 }
@@ -103,6 +105,7 @@ impl Run {
             idle: false,
             gliders: Gliders::new(&rule).filter(|_| edges.is_none()),
             workers: 1,
+            novelty: Novelty::default(),
             swept: map.len(),
             map,
         }))
@@ -229,6 +232,9 @@ impl Run {
             self.map.take_awake(self.phase, options.isa, &mut self.visited);
             if self.visited.is_empty() && self.map.is_asleep(self.phase.other()) {
                 return (done, End::Asleep);
+            }
+            if self.phase == Phase::Home && self.map.edges.is_none() {
+                self.novelty.watch(&self.map, &self.visited);
             }
             unchecked += self.visited.len() + 1 + self.map.len() / 4096;
             self.workers =
