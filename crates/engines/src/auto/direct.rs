@@ -23,6 +23,9 @@ const DENSE_OVERHEAD: f64 = 6000.0;
 const SWITCH_GENERATIONS: f64 = 90.0;
 /// The other layout must be this much cheaper, so that the two do not take turns.
 const HYSTERESIS: f64 = 1.1;
+/// On the open plane only tiles can tell whether HashLife would do better, so until they have run
+/// this long the dense engine must be this much cheaper.
+const PROBATION: (u64, f64) = (512, 1.7);
 /// The size of the squares in which a change keeps about one tile awake.
 const ACTIVITY_BLOCK: usize = 32;
 const FIRST_REVIEW: u64 = 32;
@@ -181,6 +184,13 @@ impl Direct {
         Ok(by - left)
     }
 
+    fn hysteresis(&self) -> f64 {
+        let is_on_probation = matches!(self.layout, Layout::Tiles(_))
+            && *self.rule.topology() == Topology::Open
+            && self.since_load < PROBATION.0;
+        if is_on_probation { PROBATION.1 } else { HYSTERESIS }
+    }
+
     /// Switches if that pays within `horizon` generations. Runs two generations of the dense
     /// engine, and returns how many it ran.
     fn review(&mut self, horizon: f64, stop: &Stop) -> Result<u64, EngineError> {
@@ -197,7 +207,7 @@ impl Direct {
             }
             Layout::Bytes(_) => return Ok(0),
         };
-        if now > otherwise * HYSTERESIS
+        if now > otherwise * self.hysteresis()
             && (now - otherwise) * horizon > 2.0 * SWITCH_GENERATIONS * dense
         {
             self.switch(stop)?;
@@ -238,7 +248,7 @@ impl Engine for Direct {
         let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
         let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
         let span = size_of_box(world.pattern.bounds());
-        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * HYSTERESIS;
+        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * self.hysteresis();
         self.load_as(dense, world, stop).or_else(|_| self.load_as(!dense, world, stop))
     }
 
