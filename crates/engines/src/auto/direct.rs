@@ -248,7 +248,8 @@ impl Engine for Direct {
         let leaves = world.pattern.root().map_or(0, |root| root.saturating_leaves());
         let tiles = f64::from(leaves) * 1024.0 / TILE_CELLS * TILE_COST * edge_factor(&world.rule);
         let span = size_of_box(world.pattern.bounds());
-        let dense = tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * self.hysteresis();
+        let dense =
+            tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * self.hysteresis();
         self.load_as(dense, world, stop).or_else(|_| self.load_as(!dense, world, stop))
     }
 

@@ -64,8 +64,7 @@ impl Auto {
 
     /// Starts the race afresh, for a job of `generations`.
     fn guess(&mut self, generations: f64) {
-        let affordable =
-            allowance(Kind::Hash, 0.0, 0.0, 0.0, generations / direct_rate(&self.known));
+        let affordable = allowance(Kind::Hash, 0.0, 0.0, generations / direct_rate(&self.known));
         self.contenders.iter_mut().for_each(|contender| contender.guess(&self.known, affordable));
         (self.measured, self.seconds, self.generations_run) = (true, 0.0, 0.0);
     }

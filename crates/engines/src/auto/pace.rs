@@ -61,6 +61,16 @@ impl Pace {
         self.rate().map(|rate| self.slices.into_iter().fold(rate, f64::max))
     }
 
+    /// The time for `more` generations, if each goes on getting dearer as they have so far.
+    pub fn seconds_for(&self, more: f64) -> Option<f64> {
+        const MOST_GROWTH: f64 = 8.0;
+        let (rate, Mark { seconds, generations }) = (self.rate()?, self.latest);
+        // If a generation's cost is a power of its number, this is that power.
+        let power = (generations / seconds / self.slices[2] - 1.0).clamp(0.0, 1.0);
+        let growth = (1.0 + more / generations).powf(power) / (1.0 + power);
+        Some(more / rate * growth.clamp(1.0, MOST_GROWTH))
+    }
+
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
@@ -92,6 +102,17 @@ mod tests {
         assert_eq!(pace.rate(), Some(128.0 / 2.0));
         pace.record(4.0, 0.0);
         assert_eq!(pace.rate(), Some(256.0 / 8.0));
+    }
+
+    #[test]
+    fn an_engine_that_has_been_slowing_is_expected_to_go_on_slowing() {
+        let (mut steady, mut slowing) = (Pace::default(), Pace::default());
+        for nth in 1..=16 {
+            steady.record(1.0, 8.0);
+            slowing.record(f64::from(nth) / 16.0, 8.0);
+        }
+        assert_eq!(steady.seconds_for(1024.0), Some(128.0));
+        assert!(slowing.seconds_for(1024.0).unwrap() > 3.0 * 128.0);
     }
 
     #[test]

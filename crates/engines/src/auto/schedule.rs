@@ -48,12 +48,15 @@ pub struct Trial {
 }
 
 /// What trials may lose in a job that has run for `elapsed` and needs `remaining` more, for an
-/// engine whose rate is `closeness` times the favourite's. `confidence` is from 0 to 1.
-pub fn allowance(kind: Kind, closeness: f64, confidence: f64, elapsed: f64, remaining: f64) -> f64 {
+/// engine whose rate is `closeness` times the favourite's.
+pub fn allowance(kind: Kind, closeness: f64, elapsed: f64, remaining: f64) -> f64 {
     let share = JOB_SHARE + CLOSE_SHARE * closeness.min(1.0).powi(2);
-    let hope =
-        if kind == Kind::Direct { 0.0 } else { share.max(confidence * SURE_SHARE) * remaining };
-    (hope + ELAPSED_SHARE * elapsed).min(MOST_AT_ONCE + ENDLESS_SHARE * elapsed)
+    let hope = if kind == Kind::Direct { 0.0 } else { share * remaining };
+    (hope + ELAPSED_SHARE * elapsed).min(most_allowed(elapsed))
+}
+
+fn most_allowed(elapsed: f64) -> f64 {
+    MOST_AT_ONCE + ENDLESS_SHARE * elapsed
 }
 
 impl Auto {
@@ -110,8 +113,13 @@ impl Auto {
         contender.rate().map_or(f64::INFINITY, |rate| start + left / rate)
     }
 
+    fn has_tree_rule(&self) -> bool {
+        matches!(self.known.rule.transition(), Transition::Tree(_))
+    }
+
+    /// From 0 to 1.
     fn confidence_in_hash(&self, favourite: &Contender) -> f64 {
-        if matches!(self.known.rule.transition(), Transition::Tree(_)) {
+        if self.has_tree_rule() {
             return 1.0;
         }
         let [regular, chaotic] = NOVELTY;
@@ -127,8 +135,13 @@ impl Auto {
         let closeness = if is_untried_gpu { PROMISING } else { closeness };
         let confidence =
             if challenger.kind == Kind::Hash { self.confidence_in_hash(favourite) } else { 0.0 };
-        let spare = allowance(challenger.kind, closeness, confidence, self.seconds, finish)
+        let job = self.seconds + favourite.pace.seconds_for(left).unwrap_or(finish);
+        let if_sure = (confidence * SURE_SHARE * job).min(most_allowed(self.seconds));
+        let spare = allowance(challenger.kind, closeness, self.seconds, finish).max(if_sure)
             - challenger.loss;
+        // Tiles that recur are mostly copies of one another, which the guess takes to be distinct.
+        let start_seconds = challenger.start_seconds
+            * if self.has_tree_rule() { 1.0 } else { 1.0 - 0.8 * confidence };
         let behind =
             self.behind(challenger).filter(|&behind| behind <= challenger.next_lump(false) / 2.0);
         let lump = challenger.next_lump(behind.is_none()).min(left + behind.unwrap_or(0.0));
@@ -138,9 +151,9 @@ impl Auto {
         }
         let expected = match (behind, challenger.pace.rate()) {
             // Each new trial can go twice as far as the last.
-            (None, _) => challenger.loss.max(
-                challenger.creation_seconds() + self.export_seconds() + challenger.start_seconds,
-            ),
+            (None, _) => challenger
+                .loss
+                .max(challenger.creation_seconds() + self.export_seconds() + start_seconds),
             (Some(_), Some(rate)) => lump / rate - challenger.pace.waited(),
             (Some(_), None) => 0.0,
         };
