@@ -290,3 +290,42 @@ fn an_explosion_stops_at_the_memory_budget_and_loses_nothing() {
         }
     }
 }
+
+#[test]
+fn a_cancelled_load_is_given_up_and_can_be_made_again() {
+    let (start, cancelled) = (soup("B3/S23", 200, 150), Stop::new());
+    cancelled.cancel();
+    let expected = lidka_oracle::advance(&start, 5);
+    for choice in [EngineChoice::Tiles, EngineChoice::Dense, EngineChoice::Hash] {
+        let mut engine = engine(choice, Isa::best(), 1);
+        assert_eq!(engine.load_unless_cancelled(&start, &cancelled), Ok(false));
+        assert_eq!(run(&mut *engine, &start, 5u32), expected);
+    }
+    let mut auto = engine(EngineChoice::Auto, Isa::best(), 1);
+    auto.load(&start).unwrap();
+    assert_eq!(auto.advance(&5u32.into(), &cancelled), Ok(BigUint::ZERO));
+    assert_eq!(auto.snapshot().unwrap(), start);
+    auto.advance(&5u32.into(), &Stop::new()).unwrap();
+    assert_eq!(auto.snapshot().unwrap(), expected);
+}
+
+#[test]
+fn tiles_tell_a_gun_from_a_soup() {
+    let novelty = |start: &World| {
+        let mut engine = engine(EngineChoice::Tiles, Isa::best(), 1);
+        run(&mut *engine, start, 1000u32);
+        engine.novelty().unwrap()
+    };
+    let gun = lidka_formats::Loader::default().resolve_name("gosper-glider-gun").unwrap().world;
+    assert!(novelty(&gun) < 0.08, "{}", novelty(&gun));
+    assert!(novelty(&soup("B3/S23", 400, 400)) > 0.4);
+}
+
+#[test]
+fn a_batch_with_a_state_that_its_rule_lacks_is_refused() {
+    let (rule, mut boards) = ("B3/S23:T8,8".parse().unwrap(), [0; 20 * 64]);
+    boards[19 * 64 + 5] = 2;
+    let refusal =
+        step_batch(&rule, &boards, &mut [0; 20 * 64], 1, &Options::default(), &Stop::new());
+    assert!(refusal.unwrap_err().to_string().contains("state 2 is not in B3/S23"));
+}

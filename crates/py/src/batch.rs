@@ -31,7 +31,9 @@ pub fn step_batch<'py>(
     let generations =
         u64::try_from(generations).map_err(|_| bad_value("generations cannot be negative"))?;
     let boards = arrays::checked::<u8, Ix3>("boards", boards)?;
-    let stepped = arrays::zeros::<u8, Ix3>(py, boards.shape())?;
+    // Clearing it would take a quarter of a generation's time, and every byte is about to be set.
+    let stepped = py.import("numpy")?.call_method1("empty", (boards.shape(), "uint8"))?;
+    let stepped: Bound<'py, PyArray3<u8>> = stepped.cast_into().map_err(PyErr::from)?;
     if boards.is_empty() {
         return Ok(stepped);
     }

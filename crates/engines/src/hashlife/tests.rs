@@ -268,3 +268,24 @@ fn grids_and_long_ranges_are_refused() {
         assert!(matches!(refusal, Err(EngineError::Unsupported { .. })), "{rule}");
     }
 }
+
+#[test]
+fn a_collection_can_pause_at_any_point() {
+    let (start, by) = (soup(400), 300u32);
+    let expected = run(&mut loaded(&start, &options(1, 1 << 30)), 2 * by);
+    let mut engine = loaded(&start, &options(2, 1 << 30));
+    let halfway = run(&mut engine, by);
+    let expired = Stop::new().within(Duration::ZERO);
+
+    universe(&mut engine).collect(0, &Stop::new()).unwrap();
+    assert!(universe(&mut engine).advance(&step(by), &expired).unwrap().is_none());
+    assert_eq!(universe(&mut engine).pattern(), halfway.pattern);
+
+    universe(&mut engine).collect(0, &Stop::new()).unwrap();
+    let mut pauses = 0;
+    while universe(&mut engine).advance(&step(by), &expired).unwrap().is_none() {
+        pauses += 1;
+    }
+    assert!(pauses > 10);
+    assert_eq!(universe(&mut engine).pattern(), expected.pattern);
+}
