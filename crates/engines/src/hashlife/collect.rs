@@ -46,6 +46,7 @@ const MOST_YOUNG: usize = 1 << 22;
 /// Changes nothing if the roots alone fill the budget, or if `stop` is cancelled while marking,
 /// when it returns `false`.
 pub fn collect(store: &mut Store, roots: Roots, margin: usize, stop: &Stop) -> Result<bool, Full> {
+    store.tables().into_iter().for_each(Upkeep::blank_leases);
     // Collecting again at once would cost more than working out again what is dropped.
     for (mercy, percent) in [(Mercy::Young, 60), (Mercy::Results, 60), (Mercy::Nothing, 95)] {
         let Some(live) = Live::mark(store, &roots, mercy, stop) else { return Ok(false) };

@@ -1,6 +1,8 @@
 //! Many look-ups at once, so that their cache misses overlap.
 
-use super::{Address, CLAIMED, EMPTY, Handle, Table, is_empty};
+use std::sync::atomic::AtomicU32;
+
+use super::{Address, CLAIMED, EMPTY, Handle, Table, UNKNOWN, is_empty};
 
 #[derive(Clone, Copy)]
 struct Probe<const W: usize> {
@@ -13,11 +15,10 @@ struct Probe<const W: usize> {
 
 /// Scratch space for interning up to `N` keys of `W` words.
 ///
-/// Each pass prefetches what the next will read. Only the last, which sees just the keys that
-/// are probably new, has branches that depend on the data.
+/// Each pass prefetches what the next will read, and the last sees just the keys that are probably
+/// new. Only rare cases take a branch that depends on the data.
 pub struct Lookup<const W: usize, const N: usize> {
     probes: [Probe<W>; N],
-    doubtful: [u16; N],
     seat: usize,
 }
 
@@ -52,7 +53,7 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
     pub fn new(seat: usize) -> Self {
         let probe =
             Probe { key: [0; W], address: Address { home: 0, tag: 0 }, place: 0, likely: 0 };
-        Self { probes: [probe; N], doubtful: [0; N], seat }
+        Self { probes: [probe; N], seat }
     }
 
     pub fn seat(&self) -> usize {
@@ -76,28 +77,39 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
         table: &Table<W>,
         len: usize,
         answers: &mut [Handle; N],
-        mut answered: impl FnMut(usize, Handle, Handle),
+        mut unanswered: impl FnMut(usize, Handle),
     ) {
         let probes = &mut self.probes[..len];
+        for probe in probes.iter_mut() {
+            probe.address = table.address(&probe.key);
+            table.prefetch_home(probe.address);
+        }
         for probe in probes.iter_mut() {
             probe.likely = table.likely_handle(probe.address);
             table.prefetch(probe.likely);
         }
-        let mut doubts = 0;
-        for (number, probe) in probes.iter().enumerate() {
-            let entry = table.entry(probe.likely);
-            let answer = if RESULTS { entry.result() } else { probe.likely };
-            answers[probe.place as usize] = answer;
-            self.doubtful[doubts] = number as u16;
-            doubts += usize::from(!entry.holds(&probe.key) | (RESULTS & (answer >= CLAIMED)));
-        }
+        let unused = AtomicU32::new(0);
+        // The compiler must not see that nothing reads it, or the choice becomes a branch.
+        let unused = std::hint::black_box(&unused);
         table.with_lease(self.seat, |fresh| {
-            for &number in &self.doubtful[..doubts] {
-                let Probe { key, address, place, .. } = &probes[usize::from(number)];
-                let handle = table.find_or_insert(key, *address, fresh);
-                let answer = if RESULTS { table.entry(handle).result() } else { handle };
-                answers[*place as usize] = answer;
-                answered(*place as usize, handle, answer);
+            for probes in probes.chunks(u64::BITS as usize) {
+                let mut doubts = 0u64;
+                for probe in probes {
+                    let entry = table.entry(probe.likely);
+                    let answer = if RESULTS { entry.result() } else { probe.likely };
+                    answers[probe.place as usize] = answer;
+                    let is_doubtful = !entry.holds(&probe.key) | (RESULTS & (answer >= CLAIMED));
+                    doubts = doubts >> 1 | u64::from(is_doubtful) << 63;
+                }
+                doubts >>= u64::BITS as usize - probes.len();
+                while doubts != 0 {
+                    let Probe { key, address, place, .. } =
+                        &probes[doubts.trailing_zeros() as usize];
+                    let handle = table.find_or_insert_evenly(key, *address, fresh, unused);
+                    answers[*place as usize] = if RESULTS { UNKNOWN } else { handle };
+                    unanswered(*place as usize, handle);
+                    doubts &= doubts - 1;
+                }
             }
         });
     }
@@ -107,25 +119,23 @@ impl<const W: usize, const N: usize> Request<'_, W, N> {
     /// Asks for the answer about `key` to be put at `place`.
     #[inline(always)]
     pub fn ask(&mut self, place: usize, key: [u64; W]) {
-        let address = self.table.address(&key);
-        self.table.prefetch_home(address);
         self.answers[place] = EMPTY;
         let probe = &mut self.lookup.probes[self.len];
-        (probe.key, probe.address, probe.place) = (key, address, place as u32);
+        (probe.key, probe.place) = (key, place as u32);
         self.len += usize::from(!is_empty(&key));
     }
 
     /// Answers each key with its handle.
     #[inline(always)]
     pub fn find_handles(self) {
-        self.lookup.resolve::<false>(self.table, self.len, self.answers, |_, _, _| {});
+        self.lookup.resolve::<false>(self.table, self.len, self.answers, |_, _| {});
     }
 
-    /// Answers each key with its result, and lists those that have none.
+    /// Answers each key with its result, or else lists it as pending. A few of those have one.
     #[inline(always)]
     pub fn find_results(self, pending: &mut Pending<N>) {
-        self.lookup.resolve::<true>(self.table, self.len, self.answers, |place, handle, result| {
-            pending.add_unless_known(place, handle, result);
+        self.lookup.resolve::<true>(self.table, self.len, self.answers, |place, handle| {
+            pending.add_unless_known(place, handle, UNKNOWN);
         });
     }
 }

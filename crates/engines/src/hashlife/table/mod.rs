@@ -16,6 +16,7 @@ mod lookup;
 mod pages;
 mod upkeep;
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
@@ -101,7 +102,7 @@ struct Counter(AtomicU32);
 /// Which handles have been given out.
 #[derive(Default)]
 struct Ledger {
-    /// The end of the last lease. Leased entries have empty keys until they are used.
+    /// The end of the last lease. Leased entries hold anything until they are used or blanked.
     len: Counter,
     /// Each seat's next handle. Leases end at multiples of [`LEASE`], so at one it has none.
     next: [Counter; SEATS],
@@ -168,7 +169,32 @@ impl<const W: usize> Table<W> {
     #[inline(always)]
     fn likely_handle(&self, Address { home, tag }: Address) -> Handle {
         let least = least(self.untagged(home, tag));
-        std::hint::select_unpredictable(least <= self.handle_bits, least, EMPTY)
+        select_unpredictable(least <= self.handle_bits, least, EMPTY)
+    }
+
+    /// The same as `find_or_insert`, but with no branch on whether the key is new, since that
+    /// cannot be predicted. It may write to `unused`, and to the entry that is `fresh` afterwards.
+    #[inline(always)]
+    fn find_or_insert_evenly(
+        &self,
+        key: &[u64; W],
+        address: Address,
+        fresh: &mut Handle,
+        unused: &AtomicU32,
+    ) -> Handle {
+        let (slots, tag) = (self.untagged(address.home, address.tag), address.tag);
+        let likely = select_unpredictable(least(slots) <= self.handle_bits, least(slots), EMPTY);
+        let (is_known, taken) = (self.entry(likely).holds(key), taken(slots, tag));
+        let is_plain = is_known | (taken < 4) & (likely == EMPTY);
+        if !is_plain || fresh.is_multiple_of(LEASE) {
+            return self.find_or_insert(key, address, fresh);
+        }
+        self.entry(*fresh).fill(key, UNKNOWN);
+        let free = &self.index[address.home as usize][taken % 4];
+        select_unpredictable(is_known, unused, free).store(tag | *fresh, Release);
+        let handle = select_unpredictable(is_known, likely, *fresh);
+        *fresh += Handle::from(!is_known);
+        handle
     }
 
     /// Searches the whole probe sequence. A new entry takes the handle `fresh`, which moves on.
@@ -221,9 +247,7 @@ impl<const W: usize> Table<W> {
 
     #[cold]
     fn new_lease(&self) -> Handle {
-        let first = self.ledger.len.0.fetch_add(LEASE, Relaxed);
-        self.blank(first..first + LEASE);
-        first
+        self.ledger.len.0.fetch_add(LEASE, Relaxed)
     }
 
     fn blank(&self, handles: std::ops::Range<Handle>) {

@@ -35,6 +35,8 @@ pub trait Upkeep {
     fn resize(&mut self, room: usize, budget: usize) -> Option<()>;
     /// Goes on rebuilding the index. There can be no look-ups until this has returned `true`.
     fn reindex(&mut self, threads: usize, must_stop: MustStop) -> bool;
+    /// Empties the entries that are only leased, so that all can be read.
+    fn blank_leases(&self);
     /// Moves some entries, which ascend, to the handles from `first` on.
     fn slide(&mut self, survivors: &mut dyn Iterator<Item = Handle>, first: Handle);
     /// Drops the entries from `len` on. `resize` must follow.
@@ -113,6 +115,7 @@ impl<const W: usize> Upkeep for Table<W> {
     }
 
     fn resize(&mut self, room: usize, budget: usize) -> Option<()> {
+        self.blank_leases();
         // Unix lends untouched pages freely, and then the entries never move again. Elsewhere, or
         // if that is refused, reserve less.
         let most = (budget / self.bytes_each()).clamp(room, MAX_ROOM);
@@ -172,6 +175,12 @@ impl<const W: usize> Upkeep for Table<W> {
         self.unindexed.is_empty()
     }
 
+    fn blank_leases(&self) {
+        for next in self.ledger.next.iter().map(|next| next.0.load(Relaxed)) {
+            self.blank(next..next.next_multiple_of(LEASE));
+        }
+    }
+
     fn slide(&mut self, survivors: &mut dyn Iterator<Item = Handle>, first: Handle) {
         self.slide_revised(survivors, first, |key, result| (key, result));
     }
@@ -179,7 +188,6 @@ impl<const W: usize> Upkeep for Table<W> {
     fn end_at(&mut self, len: Handle) {
         // Seat 0 gets what is left of the last lease.
         let end = len.next_multiple_of(LEASE);
-        self.blank(len..end);
         *self.ledger = Ledger::default();
         self.ledger.len.0.store(end, Relaxed);
         self.ledger.next[0].0.store(len, Relaxed);
