@@ -317,7 +317,7 @@ fn tiles_tell_a_gun_from_a_soup() {
         engine.novelty().unwrap()
     };
     let gun = lidka_formats::Loader::default().resolve_name("gosper-glider-gun").unwrap().world;
-    assert!(novelty(&gun) < 0.08, "{}", novelty(&gun));
+    assert!(novelty(&gun) < 0.05, "{}", novelty(&gun));
     assert!(novelty(&soup("B3/S23", 400, 400)) > 0.4);
 }
 

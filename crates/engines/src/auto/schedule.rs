@@ -22,7 +22,7 @@ const ENDLESS_SHARE: f64 = 0.2;
 /// whose cells are slow to compute, and on patterns whose tiles keep recurring.
 const SURE_SHARE: f64 = 0.4;
 /// Guns, ships and breeders soon fall below the first novelty, and chaos stays above the second.
-const NOVELTY: [f64; 2] = [0.08, 0.2];
+const NOVELTY: [f64; 2] = [0.05, 0.13];
 /// The closeness granted to a GPU that is untried.
 const PROMISING: f64 = 0.7;
 /// Direct stepping speeds up only if the pattern settles, so it is not tried when it was further
