@@ -135,10 +135,12 @@ impl Auto {
         let closeness = if is_untried_gpu { PROMISING } else { closeness };
         let confidence =
             if challenger.kind == Kind::Hash { self.confidence_in_hash(favourite) } else { 0.0 };
-        let job = self.seconds + favourite.pace.seconds_for(left).unwrap_or(finish);
-        let if_sure = (confidence * SURE_SHARE * job).min(most_allowed(self.seconds));
-        let spare = allowance(challenger.kind, closeness, self.seconds, finish).max(if_sure)
-            - challenger.loss;
+        let rest = favourite.pace.seconds_for(left).map_or(finish, |rest| rest.max(finish));
+        let if_sure =
+            (confidence * SURE_SHARE * (self.seconds + rest)).min(most_allowed(self.seconds));
+        // However sure it is, a trial cannot save more than the rest of the job.
+        let spare = (allowance(challenger.kind, closeness, self.seconds, finish) - challenger.loss)
+            .max((if_sure - challenger.loss).min(rest / 2.0));
         // Tiles that recur are mostly copies of one another, which the guess takes to be distinct.
         let start_seconds = challenger.start_seconds
             * if self.has_tree_rule() { 1.0 } else { 1.0 - 0.8 * confidence };
