@@ -26,6 +26,8 @@ const INPUTS: usize = CELLS + 4;
 const TOTAL_GATES: usize = 13;
 /// A diagram on nine cells has at most 141 nodes, of three gates each.
 const MOST_SIGNALS: usize = 1 + INPUTS + 3 * 141;
+/// Enough for most rules that people use.
+const FEW_SIGNALS: usize = 60;
 /// Rewiring may look at this many gates in all, which takes a millisecond or two.
 const EFFORT: usize = 40_000;
 
@@ -62,16 +64,33 @@ impl Circuit {
     /// The next states of the centres of all but the first and last of `N + 2` lines.
     #[inline(always)]
     pub fn interpret<B: Bits, const N: usize>(&self, lines: &[Line<B>]) -> [B; N] {
-        // Clearing a plain array of this size would take longer than most circuits do.
-        let mut values = ArrayVec::<[B; N], MOST_SIGNALS>::new();
-        for _ in 0..=INPUTS {
-            values.push([B::zero(); N]);
+        // Out of line, since this is too much code to inline, and a large frame is slow to enter.
+        match self.0.signals() <= FEW_SIGNALS {
+            true => B::out_of_line(
+                #[inline(always)]
+                || self.run::<B, N, FEW_SIGNALS>(lines),
+            ),
+            false => B::out_of_line(
+                #[inline(always)]
+                || self.run::<B, N, MOST_SIGNALS>(lines),
+            ),
         }
+    }
+
+    #[inline(always)]
+    fn run<B: Bits, const N: usize, const SIGNALS: usize>(&self, lines: &[Line<B>]) -> [B; N] {
+        // Clearing a plain array would take longer than most circuits do.
+        let mut values = ArrayVec::<[B; N], SIGNALS>::new();
+        let mut by_result = [[B::zero(); 1 + INPUTS]; N];
         for n in 0..N {
-            let inputs = inputs(&lines[..N + 2], n);
-            for input in 1..=INPUTS {
-                values[input][n] = inputs[input];
+            by_result[n] = inputs(&lines[..N + 2], n);
+        }
+        for input in 0..=INPUTS {
+            let mut value = [B::zero(); N];
+            for n in 0..N {
+                value[n] = by_result[n][input];
             }
+            values.push(value);
         }
         for &Gate { op, inputs: [a, b] } in &self.0.gates {
             let (a, b) = (&values[usize::from(a)], &values[usize::from(b)]);
