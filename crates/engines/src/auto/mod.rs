@@ -110,6 +110,11 @@ impl Auto {
             // Its rate was measured on the pattern as it is now, not as it was loaded.
             self.contenders[front].leaves = leaves(&world);
         }
+        // An engine that has run out of memory must not keep it while the next one loads.
+        if let Some(failed) = self.front.take_if(|front| self.contenders[*front].failure.is_some())
+        {
+            self.contenders[failed].unload();
+        }
         let contender = &mut self.contenders[turn.contender];
         let growth = leaves(&world) / contender.leaves;
         if growth > GROWTH {

@@ -160,10 +160,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Both buffers, the rings, and the bitmap that loading and saving need.
+    /// Both buffers and the rings, and what a snapshot needs: a bitmap, and a pattern that is half
+    /// as large again.
     pub fn memory_bytes(&self) -> usize {
         let rings = if self.fold.rim_rows > 1 { 2 * self.bands * self.ring_rows } else { 0 };
-        (3 * self.fold.rows() + rings).saturating_mul(self.fold.row_bytes())
+        (self.fold.rows() * 9 / 2 + rings).saturating_mul(self.fold.row_bytes())
     }
 }
 
