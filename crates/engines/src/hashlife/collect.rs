@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::quad::{LEAF, Quad};
 use super::step::Pace;
 use super::store::{Full, Store};
-use super::table::{CLAIMED, EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Table, UNKNOWN, Upkeep};
+use super::table::{CLAIMED, EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Nodes, UNKNOWN, Upkeep};
 use crate::Stop;
 
 /// The handles that must outlive a collection. They are rewritten in place.
@@ -194,7 +194,7 @@ impl Live {
     ///
     /// Quarters are nearly always older than their square, so one sweep from young to old reads
     /// memory in order. Only references to what the sweep has passed need a stack.
-    fn spread(&mut self, nodes: &Table<2>, with_results: bool, stop: &Stop) -> bool {
+    fn spread(&mut self, nodes: &Nodes, with_results: bool, stop: &Stop) -> bool {
         let mut passed = Vec::new();
         for sweep in (1..nodes.used() as Handle).rev() {
             let mut next = self.nodes.has(sweep).then_some(sweep);

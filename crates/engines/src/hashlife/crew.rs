@@ -27,6 +27,7 @@ const LONGEST_SPELL: u32 = 64;
 const FIRST_SPELL: u32 = 16;
 /// Each thread needs spare room in the tables, which a tiny budget cannot afford.
 const BYTES_PER_THREAD: usize = 1 << 20;
+/// A pattern with this many nodes has enough to share from its first step.
 const WIDE_NODES: usize = 100_000;
 /// How much faster the crew must be than one thread.
 const WORTHWHILE: f64 = 1.15;
@@ -68,7 +69,7 @@ impl Crew {
         }
     }
 
-    /// A pattern of this many nodes is wide enough to share from the start, if it is large.
+    /// Begins together, without a trial, if a pattern of this many `nodes` is wide.
     pub fn expect_work(&mut self, nodes: usize) {
         self.is_better_together |= self.threads > 1 && nodes >= WIDE_NODES;
     }

@@ -157,6 +157,7 @@ impl Frame {
         let mut request = scratch.lookup.request(pace.table(store), &mut self.results);
         for (number, &quad) in quads.iter().enumerate().take(BATCH) {
             let (first, nine) = (9 * number, Quad::nine(store.quads(quad)));
+            request.expect(9);
             request.ask(first + 1, nine[1].0);
             request.ask(first + 3, nine[3].0);
             request.ask(first + 4, nine[4].0);
@@ -170,6 +171,7 @@ impl Frame {
             }
             // The corners are the quarters, whose entries are at hand.
             let quarters = quad.quarters();
+            assert!(self.pending.len <= PARTS - 4);
             for (quarter, corner) in [(0, 0), (1, 2), (2, 6), (3, 8)] {
                 let result = nodes.entry(quarters[quarter]).result();
                 request.answers[first + corner] = result;
@@ -187,6 +189,7 @@ impl Frame {
         for number in 0..self.batch.len.min(BATCH) {
             // The four answers overwrite only results that have been read.
             let [nw, ne, sw, se] = Quad::four(&request.answers.as_chunks().0[number]);
+            request.expect(4);
             request.ask(4 * number, nw.0);
             request.ask(4 * number + 1, ne.0);
             request.ask(4 * number + 2, sw.0);

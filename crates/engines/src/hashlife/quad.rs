@@ -14,26 +14,31 @@ impl Quad {
 
     /// From the north-west, north-east, south-west and south-east quarters.
     #[inline(always)]
-    pub fn new([nw, ne, sw, se]: [Handle; 4]) -> Self {
-        Self([u64::from(nw) | u64::from(ne) << 32, u64::from(sw) | u64::from(se) << 32])
+    pub fn new(quarters: [Handle; 4]) -> Self {
+        Self(bytemuck::cast(wide::u32x4::from_array(quarters)))
     }
 
     #[inline(always)]
     pub fn quarters(self) -> [Handle; 4] {
-        let [north, south] = self.0;
-        [north as Handle, (north >> 32) as Handle, south as Handle, (south >> 32) as Handle]
+        bytemuck::cast::<_, wide::u32x4>(self.0).to_array()
     }
 
     /// The square that straddles `self` and its neighbour to the east.
     #[inline(always)]
     pub fn towards_east(self, east: Self) -> Self {
-        Self([self.0[0] >> 32 | east.0[0] << 32, self.0[1] >> 32 | east.0[1] << 32])
+        {
+            let ([_, ne, _, se], [nw, _, sw, _]) = (self.quarters(), east.quarters());
+            Self::new([ne, nw, se, sw])
+        }
     }
 
     /// The square that straddles `self` and its neighbour to the south.
     #[inline(always)]
     pub fn towards_south(self, south: Self) -> Self {
-        Self([self.0[1], south.0[0]])
+        {
+            let ([_, _, sw, se], [nw, ne, _, _]) = (self.quarters(), south.quarters());
+            Self::new([sw, se, nw, ne])
+        }
     }
 
     /// The square in the middle of four.

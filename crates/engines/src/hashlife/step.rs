@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::store::Store;
-use super::table::Table;
+use super::table::Nodes;
 
 /// How far a square, 2^level cells wide, is advanced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Pace {
 impl Pace {
     /// Where results at this pace are remembered.
     #[inline(always)]
-    pub fn table(self, store: &Store) -> &Table<2> {
+    pub fn table(self, store: &Store) -> &Nodes {
         match self {
             Self::Full => &store.nodes,
             Self::Partial => &store.partials,

@@ -3,22 +3,26 @@
 use super::collect::Compaction;
 use super::leaves::Leaves;
 use super::quad::Quad;
-use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Table, Upkeep};
+use super::table::{EMPTY, Handle, MAX_ROOM, MIN_ROOM, MustStop, Nodes, Upkeep};
 
-/// Below this much room, a table grows fourfold rather than twofold, if the budget is ample.
+/// Any table with less room than this counts as small...
 const SMALL_ROOM: usize = 1 << 20;
+/// ...and so does one with less than this for each node that was loaded, as a run makes many more.
+const SMALL_ROOM_PER_NODE: usize = 16;
 
 /// The three tables.
 pub struct Store {
     /// Squares larger than a leaf, each with the result of its full step.
-    pub nodes: Table<2>,
+    pub nodes: Nodes,
     /// Squares too large for the present step, each with the result of that step.
-    pub partials: Table<2>,
+    pub partials: Nodes,
     pub leaves: Box<dyn Leaves>,
     /// In bytes.
     pub budget: usize,
     /// The rest of a collection. Until it is done, no entry can be read.
     pub compaction: Option<Compaction>,
+    /// Below this much room, a table grows fourfold rather than twofold, if the budget is ample.
+    small_room: usize,
     threads: usize,
 }
 
@@ -28,8 +32,21 @@ pub struct Full;
 
 impl Store {
     pub fn new(leaves: Box<dyn Leaves>, budget: usize, threads: usize) -> Result<Self, Full> {
-        let (nodes, partials) = Table::new().zip(Table::new()).ok_or(Full)?;
-        Ok(Self { nodes, partials, leaves, budget, compaction: None, threads })
+        let (nodes, partials) = Nodes::new().zip(Nodes::new()).ok_or(Full)?;
+        Ok(Self {
+            nodes,
+            partials,
+            leaves,
+            budget,
+            compaction: None,
+            small_room: SMALL_ROOM,
+            threads,
+        })
+    }
+
+    /// Plans the tables' growth for a pattern of this many `nodes`.
+    pub fn expect_work(&mut self, nodes: usize) {
+        self.small_room = SMALL_ROOM.max(SMALL_ROOM_PER_NODE * nodes);
     }
 
     #[inline(always)]
@@ -89,12 +106,13 @@ impl Store {
     /// Makes room for `margin` more entries in every table, if the budget allows.
     /// [`Store::tidy`] must follow.
     pub fn grow(&mut self, margin: usize) -> Result<(), Full> {
+        let small_room = self.small_room;
         for which in 0..3 {
             let (budget, free) = (self.budget, self.budget.saturating_sub(self.bytes()));
             let table = &mut *self.tables_mut()[which];
             let (room, needed) = (table.room(), table.used() + margin);
             if needed > room {
-                let is_small = room < SMALL_ROOM && 8 * room * table.bytes_each() < free;
+                let is_small = room < small_room && 8 * room * table.bytes_each() < free;
                 let wanted = needed.max(room * if is_small { 4 } else { 2 });
                 // Leave some of the budget for the other tables.
                 let allowed = room + (free - free / 8) / table.bytes_each();

@@ -105,6 +105,7 @@ impl Universe {
         if !self.store.tidy(&|| stop.is_cancelled()) {
             return Ok(false);
         }
+        let known = self.store.nodes.distinct();
         let handle = match pattern.root().map(|root| self.links.import(&mut self.store, root, stop))
         {
             None => EMPTY,
@@ -112,6 +113,7 @@ impl Universe {
             Some(Err(Unfinished::Cancelled)) => return Ok(false),
             Some(Err(Unfinished::Full)) => return Err(Full),
         };
+        self.store.expect_work(self.store.nodes.distinct() - known);
         self.crew.expect_work(self.store.nodes.distinct());
         self.root = Root { handle, level: pattern.level() };
         (self.start, self.has_collected) = (self.root, false);

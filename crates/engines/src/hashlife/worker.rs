@@ -10,7 +10,7 @@ use super::frame::{Frame, PARTS, Scratch};
 use super::step::{Pace, Step};
 use super::store::Store;
 use super::streams::{self, Streams};
-use super::table::{Handle, LEASE};
+use super::table::{Handle, LEASE, MustStop};
 
 /// The most entries that a worker adds to a table between two looks at its room.
 pub const MARGIN: usize = PARTS + LEASE as usize;
@@ -32,7 +32,7 @@ pub struct Job<'a> {
     pub workers: usize,
     /// Workers pause when a table has less room than this.
     pub margin: usize,
-    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+    pub must_stop: MustStop<'a>,
 }
 
 /// One thread's share of a step.

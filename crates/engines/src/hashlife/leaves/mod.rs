@@ -3,15 +3,18 @@
 mod bits;
 mod bytes;
 
+use std::sync::{Mutex, PoisonError};
+
 use lidka_kernel::{Decay, Isa, Kernel, MAX_PLANES};
 use lidka_pattern::{Leaf, Plane};
 use lidka_rules::{Rule, Transition};
 
 use super::NAME;
+use super::frame::BATCH;
 use super::quad::{LEAF, Quad};
 use super::store::Full;
 use super::streams::History;
-use super::table::{EMPTY, Handle, Lookup, Table, Upkeep};
+use super::table::{EMPTY, Handle, Lookup, SEATS, Table, Upkeep};
 use crate::EngineError;
 use bits::{Bits, WORDS};
 use bytes::Bytes;
@@ -89,16 +92,35 @@ pub fn for_rule(rule: &Rule, isa: Isa) -> Result<Result<Box<dyn Leaves>, Full>, 
 }
 
 fn stock<const W: usize>(kind: impl LeafKind<W>) -> Result<Box<dyn Leaves>, Full> {
-    Ok(Box::new(Stock { kind, table: Table::new().ok_or(Full)? }))
+    Ok(Box::new(Stock { kind, table: Table::new().ok_or(Full)?, benches: Default::default() }))
 }
 
 struct Stock<K, const W: usize> {
     kind: K,
-    table: Table<W>,
+    table: Table<W, ()>,
+    /// For each seat.
+    benches: [Mutex<Option<Box<Bench<W>>>>; SEATS],
 }
 
-/// The squares stepped between two rounds of look-ups.
-const RUN: usize = 16;
+/// Space to step a batch in, which takes too long to clear for each one.
+struct Bench<const W: usize> {
+    before: [[[u64; W]; 4]; BATCH],
+    after: [[u64; W]; BATCH],
+    lookup: Lookup<W, BATCH>,
+    handles: [Handle; BATCH],
+}
+
+impl<const W: usize> Bench<W> {
+    #[cold]
+    fn new(seat: usize) -> Box<Self> {
+        Box::new(Self {
+            before: [[[0; W]; 4]; BATCH],
+            after: [[0; W]; BATCH],
+            lookup: Lookup::new(seat),
+            handles: [EMPTY; BATCH],
+        })
+    }
+}
 
 impl<K, const W: usize> Stock<K, W> {
     #[inline(always)]
@@ -138,12 +160,13 @@ impl<K: LeafKind<W>, const W: usize> Leaves for Stock<K, W> {
                 self.table.prefetch(leaf & !LEAF);
             }
         }
-        let (mut before, mut after) = ([[[0; W]; 4]; RUN], [[0; W]; RUN]);
-        let (mut lookup, mut handles) = (Lookup::new(seat), [EMPTY; RUN]);
-        for (squares, centres) in squares.chunks(RUN).zip(centres.chunks_mut(RUN)) {
+        let mut bench = self.benches[seat].lock().unwrap_or_else(PoisonError::into_inner);
+        let Bench { before, after, lookup, handles } =
+            &mut **bench.get_or_insert_with(|| Bench::new(seat));
+        for (squares, centres) in squares.chunks(BATCH).zip(centres.chunks_mut(BATCH)) {
             before.iter_mut().zip(squares).for_each(|(keys, &square)| *keys = self.keys(square));
-            self.kind.step(&before[..squares.len()], generations, odd, &mut after);
-            let mut request = lookup.request(&self.table, &mut handles);
+            self.kind.step(&before[..squares.len()], generations, odd, after);
+            let mut request = lookup.request(&self.table, handles);
             for (place, &key) in after[..squares.len()].iter().enumerate() {
                 request.ask(place, key);
             }

@@ -209,7 +209,8 @@ impl Streams {
     fn forget_if_full(&mut self, context: &Context) {
         if self.load() > context.capacity {
             let nodes = &context.store.nodes;
-            (0..nodes.used()).for_each(|node| nodes.entry(node as Handle).note.store(0, Relaxed));
+            (0..nodes.used())
+                .for_each(|node| nodes.entry(node as Handle).memo.note.store(0, Relaxed));
             self.forget();
         }
     }

@@ -105,7 +105,7 @@ impl Survey {
     }
 
     fn known(&self, context: &Context, node: Handle) -> Option<Note> {
-        let note = context.store.nodes.entry(node).note.load(Relaxed);
+        let note = context.store.nodes.entry(node).memo.note.load(Relaxed);
         (note != 0 && note & 3 == self.axis as u32).then_some(Note(note))
     }
 
@@ -158,7 +158,7 @@ impl Survey {
             self.bands.truncate(start);
         }
         let note = (start << 8 | (self.bands.len() - start) << 2) as u32 | self.axis as u32;
-        context.store.nodes.entry(node).note.store(note, Relaxed);
+        context.store.nodes.entry(node).memo.note.store(note, Relaxed);
         Note(note)
     }
 

@@ -1,8 +1,7 @@
 //! Many look-ups at once, so that their cache misses overlap.
+#![allow(unsafe_code)]
 
-use std::sync::atomic::AtomicU32;
-
-use super::{Address, CLAIMED, EMPTY, Handle, Table, UNKNOWN, is_empty};
+use super::{Address, CLAIMED, EMPTY, Handle, Memo, Table, UNKNOWN, is_empty};
 
 #[derive(Clone, Copy)]
 struct Probe<const W: usize> {
@@ -16,7 +15,7 @@ struct Probe<const W: usize> {
 /// Scratch space for interning up to `N` keys of `W` words.
 ///
 /// Each pass prefetches what the next will read, and the last sees just the keys that are probably
-/// new. Only rare cases take a branch that depends on the data.
+/// new. Only that one takes branches that depend on the data.
 pub struct Lookup<const W: usize, const N: usize> {
     probes: [Probe<W>; N],
     seat: usize,
@@ -35,15 +34,16 @@ impl<const N: usize> Pending<N> {
     /// Adds an entry, unless `result` is a real one.
     #[inline(always)]
     pub fn add_unless_known(&mut self, place: usize, handle: Handle, result: Handle) {
-        (self.handles[self.len], self.places[self.len]) = (handle, place as u16);
-        self.len += usize::from(result >= CLAIMED);
+        let len = self.len;
+        (self.handles[len], self.places[len]) = (handle, place as u16);
+        self.len = len + usize::from(result >= CLAIMED);
     }
 }
 
 /// A [`Lookup`] that is collecting keys.
-pub struct Request<'a, const W: usize, const N: usize> {
+pub struct Request<'a, const W: usize, M, const N: usize> {
     lookup: &'a mut Lookup<W, N>,
-    table: &'a Table<W>,
+    table: &'a Table<W, M>,
     pub answers: &'a mut [Handle; N],
     len: usize,
 }
@@ -51,8 +51,7 @@ pub struct Request<'a, const W: usize, const N: usize> {
 impl<const W: usize, const N: usize> Lookup<W, N> {
     #[inline(always)]
     pub fn new(seat: usize) -> Self {
-        let probe =
-            Probe { key: [0; W], address: Address { home: 0, tag: 0 }, place: 0, likely: 0 };
+        let probe = Probe { key: [0; W], address: Address::default(), place: 0, likely: 0 };
         Self { probes: [probe; N], seat }
     }
 
@@ -62,19 +61,19 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
 
     /// Begins to intern keys in `table`.
     #[inline(always)]
-    pub fn request<'a>(
+    pub fn request<'a, M>(
         &'a mut self,
-        table: &'a Table<W>,
+        table: &'a Table<W, M>,
         answers: &'a mut [Handle; N],
-    ) -> Request<'a, W, N> {
+    ) -> Request<'a, W, M, N> {
         Request { lookup: self, table, answers, len: 0 }
     }
 
     /// Answers the first `len` probes with handles, or with `RESULTS`.
     #[inline(never)]
-    fn resolve<const RESULTS: bool>(
+    fn resolve<M: Memo, const RESULTS: bool>(
         &mut self,
-        table: &Table<W>,
+        table: &Table<W, M>,
         len: usize,
         answers: &mut [Handle; N],
         mut unanswered: impl FnMut(usize, Handle),
@@ -85,27 +84,36 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
             table.prefetch_home(probe.address);
         }
         for probe in probes.iter_mut() {
-            probe.likely = table.likely_handle(probe.address);
+            // SAFETY: the last pass made `home`, which is a fraction of the index's length.
+            let bucket = unsafe { table.index.get_unchecked(probe.address.home as usize) };
+            probe.likely = table.likely_handle(bucket, probe.address.tag);
             table.prefetch(probe.likely);
         }
-        let unused = AtomicU32::new(0);
-        // The compiler must not see that nothing reads it, or the choice becomes a branch.
-        let unused = std::hint::black_box(&unused);
         table.with_lease(self.seat, |fresh| {
             for probes in probes.chunks(u64::BITS as usize) {
                 let mut doubts = 0u64;
                 for probe in probes {
-                    let entry = table.entry(probe.likely);
+                    // SAFETY: `likely_handle` gives only entries of the table, and `ask` has
+                    // indexed these same answers by `place`.
+                    let (entry, place) = unsafe {
+                        (
+                            table.entries.get_unchecked(probe.likely as usize),
+                            answers.get_unchecked_mut(probe.place as usize),
+                        )
+                    };
                     let answer = if RESULTS { entry.result() } else { probe.likely };
-                    answers[probe.place as usize] = answer;
-                    let is_doubtful = !entry.holds(&probe.key) | (RESULTS & (answer >= CLAIMED));
-                    doubts = doubts >> 1 | u64::from(is_doubtful) << 63;
+                    *place = answer;
+                    // Only both together make 16, which spares the processor a comparison.
+                    let is_sure = (entry.agreement(&probe.key)
+                        + u32::from(!RESULTS || answer < CLAIMED))
+                        >> 4;
+                    doubts = doubts >> 1 | u64::from(is_sure) << 63;
                 }
-                doubts >>= u64::BITS as usize - probes.len();
+                doubts = !doubts >> (u64::BITS as usize - probes.len());
                 while doubts != 0 {
                     let Probe { key, address, place, .. } =
                         &probes[doubts.trailing_zeros() as usize];
-                    let handle = table.find_or_insert_evenly(key, *address, fresh, unused);
+                    let handle = table.insert_or_find(key, *address, fresh);
                     answers[*place as usize] = if RESULTS { UNKNOWN } else { handle };
                     unanswered(*place as usize, handle);
                     doubts &= doubts - 1;
@@ -115,7 +123,13 @@ impl<const W: usize, const N: usize> Lookup<W, N> {
     }
 }
 
-impl<const W: usize, const N: usize> Request<'_, W, N> {
+impl<const W: usize, M: Memo, const N: usize> Request<'_, W, M, N> {
+    /// Checks once for the next `count` keys what each would check.
+    #[inline(always)]
+    pub fn expect(&self, count: usize) {
+        assert!(self.len <= N - count);
+    }
+
     /// Asks for the answer about `key` to be put at `place`.
     #[inline(always)]
     pub fn ask(&mut self, place: usize, key: [u64; W]) {
@@ -128,13 +142,13 @@ impl<const W: usize, const N: usize> Request<'_, W, N> {
     /// Answers each key with its handle.
     #[inline(always)]
     pub fn find_handles(self) {
-        self.lookup.resolve::<false>(self.table, self.len, self.answers, |_, _| {});
+        self.lookup.resolve::<M, false>(self.table, self.len, self.answers, |_, _| {});
     }
 
     /// Answers each key with its result, or else lists it as pending. A few of those have one.
     #[inline(always)]
     pub fn find_results(self, pending: &mut Pending<N>) {
-        self.lookup.resolve::<true>(self.table, self.len, self.answers, |place, handle| {
+        self.lookup.resolve::<M, true>(self.table, self.len, self.answers, |place, handle| {
             pending.add_unless_known(place, handle, UNKNOWN);
         });
     }

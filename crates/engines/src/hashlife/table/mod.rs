@@ -12,18 +12,23 @@
 //! Insertions never grow the table: callers watch [`Table::spare`], and stop for [`Upkeep`] before
 //! it runs out.
 
+mod entry;
+mod index;
 mod lookup;
 mod pages;
+mod quartet;
 mod upkeep;
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use lidka_kernel::prefetch;
 
+use entry::{Entry, Findings, Memo, is_empty};
+use index::{Address, Bucket};
 pub use lookup::{Lookup, Pending};
-use pages::Pages;
+use pages::{CACHE_LINE, Pages};
 pub use upkeep::{MAX_ROOM, MIN_ROOM, MustStop, Upkeep};
 
 /// A position in a table.
@@ -41,58 +46,8 @@ pub const SEATS: usize = 16;
 /// A seat takes this many handles at a time, so that threads seldom write to one cache line.
 pub const LEASE: u32 = 256;
 
-/// A key of `W` words and what is known about it.
-pub struct Entry<const W: usize> {
-    key: [AtomicU64; W],
-    pub result: AtomicU32,
-    /// For [`super::streams`]. Starts at 0, and a collection puts it back to 0.
-    pub note: AtomicU32,
-}
-
-impl<const W: usize> Entry<W> {
-    #[inline(always)]
-    pub fn key(&self) -> [u64; W] {
-        let mut key = [0; W];
-        for (copy, word) in key.iter_mut().zip(&self.key) {
-            *copy = word.load(Relaxed);
-        }
-        key
-    }
-
-    #[inline(always)]
-    pub fn result(&self) -> Handle {
-        self.result.load(Acquire)
-    }
-
-    #[inline(always)]
-    pub fn set_result(&self, result: Handle) {
-        self.result.store(result, Release);
-    }
-
-    #[inline(always)]
-    fn holds(&self, key: &[u64; W]) -> bool {
-        self.key().iter().zip(key).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
-    }
-
-    #[inline(always)]
-    fn fill(&self, key: &[u64; W], result: Handle) {
-        for (word, &value) in self.key.iter().zip(key) {
-            word.store(value, Relaxed);
-        }
-        self.result.store(result, Relaxed);
-        self.note.store(0, Relaxed);
-    }
-}
-
-/// Slots fill from the first; a free one is 0.
-type Bucket = [AtomicU32; 4];
-
-/// Where a key belongs in the index, and the high bits of its slot.
-#[derive(Clone, Copy)]
-struct Address {
-    home: u32,
-    tag: u32,
-}
+/// Squares by the handles of their quarters.
+pub type Nodes = Table<2, Findings>;
 
 /// A number with a cache line to itself.
 #[derive(Default)]
@@ -109,9 +64,9 @@ struct Ledger {
 }
 
 /// A set of keys of `W` words.
-pub struct Table<const W: usize> {
+pub struct Table<const W: usize, M> {
     /// As many as there may be until the next upkeep.
-    entries: Pages<Entry<W>>,
+    entries: Pages<Entry<W, M>>,
     index: Pages<Bucket>,
     ledger: Box<Ledger>,
     /// The bits of a slot that hold a handle.
@@ -122,18 +77,20 @@ pub struct Table<const W: usize> {
     unindexed: std::ops::Range<usize>,
 }
 
-impl<const W: usize> Table<W> {
+impl<const W: usize, M: Memo> Table<W, M> {
     #[inline(always)]
-    pub fn entry(&self, handle: Handle) -> &Entry<W> {
+    pub fn entry(&self, handle: Handle) -> &Entry<W, M> {
         &self.entries[handle as usize]
     }
 
-    /// Starts to fetch both ends of an entry, which may straddle two cache lines.
+    /// Starts to fetch an entry, which may straddle two cache lines unless its size divides one.
     #[inline(always)]
     pub fn prefetch(&self, handle: Handle) {
         let entry = self.entries.as_ptr().wrapping_add(handle as usize).cast::<u8>();
         prefetch(entry);
-        prefetch(entry.wrapping_add(size_of::<Entry<W>>() - 1));
+        if !CACHE_LINE.is_multiple_of(size_of::<Entry<W, M>>()) {
+            prefetch(entry.wrapping_add(size_of::<Entry<W, M>>() - 1));
+        }
     }
 
     /// The handle of `key`, which is added from seat 0 if it is new. [`Lookup`] is faster for many.
@@ -148,9 +105,7 @@ impl<const W: usize> Table<W> {
 
     #[inline(always)]
     fn address(&self, key: &[u64; W]) -> Address {
-        let hash = hash(key);
-        let home = ((hash >> 32) * self.index.len() as u64) >> 32;
-        Address { home: home as u32, tag: hash as u32 & !self.handle_bits }
+        Address::new(key, self.index.len(), self.handle_bits)
     }
 
     #[inline(always)]
@@ -158,42 +113,26 @@ impl<const W: usize> Table<W> {
         prefetch(self.index.as_ptr().wrapping_add(address.home as usize));
     }
 
-    /// The slots of a bucket with `tag` taken out: those that had it become bare handles.
+    /// A handle in a bucket that has the right tag, or else [`EMPTY`].
     #[inline(always)]
-    fn untagged(&self, position: u32, tag: u32) -> [u32; 4] {
-        let [a, b, c, d] = &self.index[position as usize];
-        [a.load(Acquire) ^ tag, b.load(Acquire) ^ tag, c.load(Acquire) ^ tag, d.load(Acquire) ^ tag]
+    fn likely_handle(&self, bucket: &Bucket, tag: u32) -> Handle {
+        let handle = bucket.likeliest(tag, self.handle_bits);
+        select_unpredictable((handle as usize) < self.entries.len(), handle, EMPTY)
     }
 
-    /// A handle in the home bucket that has the right tag, or else [`EMPTY`].
+    /// The same as `find_or_insert`, but quicker if the key is new.
     #[inline(always)]
-    fn likely_handle(&self, Address { home, tag }: Address) -> Handle {
-        let least = least(self.untagged(home, tag));
-        select_unpredictable(least <= self.handle_bits, least, EMPTY)
-    }
-
-    /// The same as `find_or_insert`, but with no branch on whether the key is new, since that
-    /// cannot be predicted. It may write to `unused`, and to the entry that is `fresh` afterwards.
-    #[inline(always)]
-    fn find_or_insert_evenly(
-        &self,
-        key: &[u64; W],
-        address: Address,
-        fresh: &mut Handle,
-        unused: &AtomicU32,
-    ) -> Handle {
-        let (slots, tag) = (self.untagged(address.home, address.tag), address.tag);
-        let likely = select_unpredictable(least(slots) <= self.handle_bits, least(slots), EMPTY);
-        let (is_known, taken) = (self.entry(likely).holds(key), taken(slots, tag));
-        let is_plain = is_known | (taken < 4) & (likely == EMPTY);
-        if !is_plain || fresh.is_multiple_of(LEASE) {
+    fn insert_or_find(&self, key: &[u64; W], address: Address, fresh: &mut Handle) -> Handle {
+        let bucket = &self.index[address.home as usize];
+        let is_plainly_new = bucket.matches(address.tag, self.handle_bits) == 0;
+        let Some(free) =
+            bucket.free_slot().filter(|_| is_plainly_new && !fresh.is_multiple_of(LEASE))
+        else {
             return self.find_or_insert(key, address, fresh);
-        }
-        self.entry(*fresh).fill(key, UNKNOWN);
-        let free = &self.index[address.home as usize][taken % 4];
-        select_unpredictable(is_known, unused, free).store(tag | *fresh, Release);
-        let handle = select_unpredictable(is_known, likely, *fresh);
-        *fresh += Handle::from(!is_known);
+        };
+        let handle = std::mem::replace(fresh, *fresh + 1);
+        self.entry(handle).fill(key, UNKNOWN);
+        free.store(address.tag | handle, Release);
         handle
     }
 
@@ -202,17 +141,20 @@ impl<const W: usize> Table<W> {
     fn find_or_insert(&self, key: &[u64; W], address: Address, fresh: &mut Handle) -> Handle {
         let Address { home: mut position, tag } = address;
         loop {
-            let slots = self.untagged(position, tag);
-            let likely = least(slots);
-            if likely <= self.handle_bits {
+            let bucket = &self.index[position as usize];
+            let likely = self.likely_handle(bucket, tag);
+            if likely != EMPTY {
                 if self.entry(likely).holds(key) {
+                    if position != address.home {
+                        self.index[address.home as usize].adopt(bucket, tag | likely);
+                    }
                     return likely;
                 }
-                if let Some(handle) = self.find_among(slots, key) {
+                if let Some(handle) = self.find_among(bucket, tag, key) {
                     return handle;
                 }
             }
-            let Some(free) = self.index[position as usize].get(taken(slots, tag)) else {
+            let Some(free) = bucket.free_slot() else {
                 position = self.after(position);
                 continue;
             };
@@ -226,8 +168,10 @@ impl<const W: usize> Table<W> {
 
     /// For the rare bucket where two keys have one tag.
     #[cold]
-    fn find_among(&self, untagged: [u32; 4], key: &[u64; W]) -> Option<Handle> {
-        untagged.into_iter().find(|&slot| slot <= self.handle_bits && self.entry(slot).holds(key))
+    fn find_among(&self, bucket: &Bucket, tag: u32, key: &[u64; W]) -> Option<Handle> {
+        let mut handles = bucket.0.iter().map(|slot| slot.load(Acquire) ^ tag);
+        handles
+            .find(|&handle| self.entries.get(handle as usize).is_some_and(|entry| entry.holds(key)))
     }
 
     #[inline(always)]
@@ -268,29 +212,4 @@ impl<const W: usize> Table<W> {
     pub fn spare(&self) -> usize {
         self.entries.len().saturating_sub(self.ledger.len.0.load(Relaxed) as usize)
     }
-}
-
-#[inline(always)]
-fn least([a, b, c, d]: [u32; 4]) -> u32 {
-    a.min(b).min(c.min(d))
-}
-
-/// The slots in use, given them with `tag` taken out.
-#[inline(always)]
-fn taken([a, b, c, d]: [u32; 4], tag: u32) -> usize {
-    usize::from(a != tag) + usize::from(b != tag) + usize::from(c != tag) + usize::from(d != tag)
-}
-
-#[inline(always)]
-fn is_empty<const W: usize>(key: &[u64; W]) -> bool {
-    key.iter().fold(0, |any, word| any | word) == 0
-}
-
-/// One folded multiplication for each pair of words.
-#[inline(always)]
-fn hash<const W: usize>(key: &[u64; W]) -> u64 {
-    key.as_chunks().0.iter().fold(0x9E37_79B9_7F4A_7C15, |hash, &[a, b]| {
-        let product = u128::from(a ^ hash) * u128::from(b ^ 0xD6E8_FEB8_6659_FD93);
-        product as u64 ^ (product >> 64) as u64
-    })
 }

@@ -6,8 +6,9 @@ use std::ptr::NonNull;
 
 use memmap2::MmapMut;
 
-use super::{Bucket, Entry};
+use super::{Bucket, Entry, Findings, Memo};
 
+pub const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Clearing a huge page costs about as much as faulting in this many bytes of small ones.
@@ -22,8 +23,12 @@ pub unsafe trait Plain {}
 
 // SAFETY: it is an array of atomic integers.
 unsafe impl Plain for Bucket {}
+// SAFETY: it has no bytes.
+unsafe impl Plain for () {}
 // SAFETY: all its fields are atomic integers.
-unsafe impl<const W: usize> Plain for Entry<W> {}
+unsafe impl Plain for Findings {}
+// SAFETY: it is atomic integers and a memo, which is plain.
+unsafe impl<const W: usize, M: Memo> Plain for Entry<W, M> {}
 
 /// A slice whose pages take up memory only once they are touched.
 pub struct Pages<T> {
@@ -43,9 +48,9 @@ unsafe impl<T: Sync> Sync for Pages<T> {}
 impl<T: Plain> Pages<T> {
     /// An empty slice; `None` if the system refuses the memory.
     pub fn with_capacity(capacity: usize) -> Option<Self> {
-        const { assert!(align_of::<T>() <= 64 && !std::mem::needs_drop::<T>()) };
+        const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
         let bytes = capacity.checked_mul(size_of::<T>())?;
-        let align = if bytes > SMALL_BYTES { HUGE_PAGE } else { 64 };
+        let align = if bytes > SMALL_BYTES { HUGE_PAGE } else { CACHE_LINE };
         let padded = bytes.checked_next_multiple_of(align)?.checked_add(align)?;
         let mut map = MmapMut::map_anon(padded).ok()?;
         #[cfg(target_os = "linux")]

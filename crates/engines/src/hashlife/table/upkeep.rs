@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::pages::{Pages, SMALL_BYTES};
-use super::{Address, Bucket, Entry, Handle, LEASE, Ledger, Table, is_empty, taken};
+use super::{Address, Bucket, Entry, Handle, LEASE, Ledger, Memo, Table, is_empty};
 
 /// The room that a table starts with, and never falls below.
 pub const MIN_ROOM: usize = 2048;
@@ -43,10 +43,10 @@ pub trait Upkeep {
     fn end_at(&mut self, len: Handle);
 }
 
-impl<const W: usize> Table<W> {
+impl<const W: usize, M: Memo> Table<W, M> {
     pub fn new() -> Option<Self> {
         let mut table = Self {
-            entries: Pages::with_capacity(SMALL_BYTES / size_of::<Entry<W>>())?,
+            entries: Pages::with_capacity(SMALL_BYTES / size_of::<Entry<W, M>>())?,
             index: Pages::with_capacity(SMALL_BYTES / size_of::<Bucket>())?,
             ledger: Box::default(),
             handle_bits: 0,
@@ -92,8 +92,8 @@ impl<const W: usize> Table<W> {
     #[inline(always)]
     fn enter(&self, handle: Handle, Address { home: mut position, tag }: Address) {
         loop {
-            let slots = self.untagged(position, 0);
-            if let Some(free) = self.index[position as usize].get(taken(slots, 0)) {
+            let bucket = &self.index[position as usize];
+            if let Some(free) = bucket.free_slot() {
                 return free.store(tag | handle, Relaxed);
             }
             position = self.after(position);
@@ -101,7 +101,7 @@ impl<const W: usize> Table<W> {
     }
 }
 
-impl<const W: usize> Upkeep for Table<W> {
+impl<const W: usize, M: Memo> Upkeep for Table<W, M> {
     fn used(&self) -> usize {
         self.ledger.len.0.load(Relaxed) as usize
     }
@@ -111,7 +111,7 @@ impl<const W: usize> Upkeep for Table<W> {
     }
 
     fn bytes_each(&self) -> usize {
-        size_of::<Entry<W>>() + size_of::<Bucket>() / 2
+        size_of::<Entry<W, M>>() + size_of::<Bucket>() / 2
     }
 
     fn resize(&mut self, room: usize, budget: usize) -> Option<()> {
@@ -123,11 +123,11 @@ impl<const W: usize> Upkeep for Table<W> {
         let reservations = [if cfg!(unix) { most } else { ahead }, ahead, room];
         if room > self.entries.capacity() {
             let mut entries =
-                reservations.into_iter().find_map(Pages::<Entry<W>>::with_capacity)?;
+                reservations.into_iter().find_map(Pages::<Entry<W, M>>::with_capacity)?;
             entries.set_len(self.room());
             for (new, old) in entries.iter().zip(&self.entries[..self.used()]) {
                 new.fill(&old.key(), old.result());
-                new.note.store(old.note.load(Relaxed), Relaxed);
+                new.memo.write(old.result(), old.memo.note());
             }
             self.entries = entries;
         }
