@@ -35,6 +35,9 @@ pub trait Engine: Send {
 
     fn stats(&self) -> Stats;
 
+    /// Replaces the budget that it was made with, from its next call on.
+    fn limit_memory(&mut self, _bytes: usize) {}
+
     /// The share of its recent work that was on cells which it had not met before, if it knows.
     fn novelty(&self) -> Option<f64> {
         None

@@ -20,6 +20,7 @@ mod dense;
 mod engine;
 mod gpu_guard;
 mod hashlife;
+mod heap;
 mod options;
 mod planes;
 mod stop;

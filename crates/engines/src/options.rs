@@ -34,6 +34,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// What an engine that stores every cell may take. A snapshot needs about as much again.
+    pub(crate) fn memory_for_cells(&self) -> usize {
+        self.memory / 2
+    }
+
     /// The process's pool of this many threads, started on first use; `None` for one thread, or
     /// if the system has no more to give.
     pub fn pool(&self) -> Option<Arc<ThreadPool>> {

@@ -22,6 +22,9 @@ const COLD_START: f64 = 1e-3;
 /// Smaller patterns are quicker to try than to examine.
 const WORTH_EXAMINING: f64 = 2000.0;
 
+/// In bytes.
+const WORTH_TRIMMING: usize = 1 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Direct,
@@ -165,7 +168,9 @@ impl Contender {
                 Kind::Gpu => Box::new(GpuGuard::new(options, true)?),
             },
         };
-        if !self.engine.insert(engine).load_unless_cancelled(world, stop)? {
+        let engine = self.engine.insert(engine);
+        engine.limit_memory(options.memory);
+        if !engine.load_unless_cancelled(world, stop)? {
             return Ok(());
         }
         self.generation = Some(world.generation.clone());
@@ -181,7 +186,11 @@ impl Contender {
     }
 
     pub fn unload(&mut self) {
+        let was_large = self.memory_bytes() >= WORTH_TRIMMING;
         (self.engine, self.generation) = (None, None);
+        if was_large {
+            crate::heap::trim();
+        }
     }
 
     pub fn memory_bytes(&self) -> usize {

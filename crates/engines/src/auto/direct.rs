@@ -100,12 +100,16 @@ impl Direct {
 
     /// Unless it returns `true`, the present layout is left as it was.
     fn load_as(&mut self, dense: bool, world: &World, stop: &Stop) -> Result<bool, EngineError> {
+        // The two layouts are alive together.
+        let memory = self.options.memory.saturating_sub(self.stats().memory_bytes);
+        let options = Options { memory, ..self.options.clone() };
         let mut layout = match dense {
-            true => Layout::Dense(Box::new(Dense::new(&self.options))),
-            false => Layout::Tiles(Box::new(Tiles::new(&self.options))),
+            true => Layout::Dense(Box::new(Dense::new(&options))),
+            false => Layout::Tiles(Box::new(Tiles::new(&options))),
         };
         let is_loaded = layout.engine().load_unless_cancelled(world, stop)?;
         if is_loaded {
+            layout.engine().limit_memory(self.options.memory);
             self.layout = layout;
         }
         Ok(is_loaded)
@@ -272,6 +276,11 @@ impl Engine for Direct {
 
     fn bounds(&mut self) -> Result<Option<BigRect>, EngineError> {
         self.engine().bounds()
+    }
+
+    fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+        self.engine().limit_memory(bytes);
     }
 
     fn stats(&self) -> Stats {

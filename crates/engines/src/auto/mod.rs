@@ -10,6 +10,7 @@
 mod contender;
 mod cycle;
 mod direct;
+mod memory;
 mod pace;
 mod schedule;
 
@@ -42,6 +43,8 @@ pub struct Auto {
     /// The time spent since they were first measured, and the generations run in it.
     seconds: f64,
     generations_run: f64,
+    /// The size of the last world that passed between engines, if it is large.
+    handover_bytes: usize,
 }
 
 impl Auto {
@@ -55,6 +58,7 @@ impl Auto {
             measured: false,
             seconds: 0.0,
             generations_run: 0.0,
+            handover_bytes: 0,
         }
     }
 
@@ -73,11 +77,13 @@ impl Auto {
         if turn.reload && !self.bring_to_front(turn, stop)? {
             return Ok(());
         }
+        let budget = self.budget_for(turn.contender);
         let contender = &mut self.contenders[turn.contender];
         let (Some(engine), Some(generation)) = (&mut contender.engine, &mut contender.generation)
         else {
             return Ok(());
         };
+        engine.limit_memory(budget);
         let started = Instant::now();
         let slice = stop.within(Duration::try_from_secs_f64(turn.seconds).unwrap_or(Duration::MAX));
         let done = match engine.advance(&(goal - &*generation), &slice) {
@@ -110,11 +116,14 @@ impl Auto {
             // Its rate was measured on the pattern as it is now, not as it was loaded.
             self.contenders[front].leaves = leaves(&world);
         }
-        // An engine that has run out of memory must not keep it while the next one loads.
-        if let Some(failed) = self.front.take_if(|front| self.contenders[*front].failure.is_some())
-        {
-            self.contenders[failed].unload();
+        if self.front.is_some() {
+            self.note_handover(&world);
         }
+        // An engine that has run out of memory must not keep it while the next one loads.
+        if self.front.is_some_and(|front| self.contenders[front].failure.is_some()) {
+            self.vacate_front()?;
+        }
+        let options = Options { memory: self.budget_for(turn.contender), ..self.options.clone() };
         let contender = &mut self.contenders[turn.contender];
         let growth = leaves(&world) / contender.leaves;
         if growth > GROWTH {
@@ -127,22 +136,8 @@ impl Auto {
         if self.front == Some(turn.contender) {
             self.front = None;
         }
-        contender.failure = contender.load(&world, &self.options, stop).err();
+        contender.failure = contender.load(&world, &options, stop).err();
         Ok(contender.generation.is_some())
-    }
-
-    /// The budget is for all engines together, and the one in front needs it most.
-    fn share_memory(&mut self) {
-        let tight = self.contenders.iter().map(Contender::memory_bytes).sum::<usize>()
-            > self.options.memory / 2;
-        for (index, contender) in self.contenders.iter_mut().enumerate() {
-            if Some(index) != self.front
-                && (contender.failure.is_some()
-                    || tight && contender.memory_bytes() > self.options.memory / 8)
-            {
-                contender.unload();
-            }
-        }
     }
 
     /// Why no engine can go on. HashLife reaches furthest, so its reason says the most.
@@ -183,7 +178,7 @@ impl Engine for Auto {
             (contender.generation, contender.failure) = (None, None);
         }
         self.known = world.clipped_to_grid();
-        (self.generation, self.front) = (world.generation.clone(), None);
+        (self.generation, self.front, self.handover_bytes) = (world.generation.clone(), None, 0);
         Ok(())
     }
 
@@ -202,11 +197,11 @@ impl Engine for Auto {
             self.seconds += seconds;
             let gained = approximate(&(&self.generation - before));
             self.generations_run += gained;
-            if let Some(trial) = turn.trial {
+            if let Some(trial) = &turn.trial {
                 let loss = &mut self.contenders[turn.contender].loss;
                 *loss = (*loss + seconds - gained / trial.favourite_rate).max(0.0);
             }
-            self.share_memory();
+            self.share_memory(&turn)?;
             if stop.requested() {
                 break;
             }
@@ -248,7 +243,7 @@ impl Engine for Auto {
         let engine = self.front.and_then(|front| self.contenders[front].engine.as_ref());
         let stats =
             engine.map_or(Stats { engine: "auto", ..Stats::default() }, |engine| engine.stats());
-        Stats { memory_bytes: self.contenders.iter().map(Contender::memory_bytes).sum(), ..stats }
+        Stats { memory_bytes: self.held_bytes(), ..stats }
     }
 
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {

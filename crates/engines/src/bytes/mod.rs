@@ -91,7 +91,8 @@ impl ByteTiles {
                 return Outcome::Stopped;
             }
             let odd = self.world.generation.bit(0);
-            let shift = Shift { odd, threads: self.workers, budget: self.options.memory, stop };
+            let shift =
+                Shift { odd, threads: self.workers, budget: self.options.memory_for_cells(), stop };
             match schedule.step(&mut self.sheet, shift) {
                 Outcome::Stepped => *done += 1,
                 prevented => return prevented,
@@ -118,7 +119,8 @@ fn anchor_for(world: &World) -> BigPoint {
 
 impl Engine for ByteTiles {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
-        let Options { isa, threads, memory, .. } = self.options;
+        let (Options { isa, threads, .. }, memory) =
+            (self.options.clone(), self.options.memory_for_cells());
         let edges = Edges::new(world.rule.topology());
         let (packing, mut schedule) = match world.rule.transition() {
             Transition::Local(_) => {
@@ -190,6 +192,10 @@ impl Engine for ByteTiles {
             self.world.pattern = self.sheet.pattern(&self.anchor);
         }
         Ok(self.world.clone())
+    }
+
+    fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
     }
 
     fn stats(&self) -> Stats {

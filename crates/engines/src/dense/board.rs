@@ -160,11 +160,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Both buffers and the rings, and what a snapshot needs: a bitmap, and a pattern that is half
-    /// as large again.
+    /// Both buffers and the rings.
     pub fn memory_bytes(&self) -> usize {
         let rings = if self.fold.rim_rows > 1 { 2 * self.bands * self.ring_rows } else { 0 };
-        (self.fold.rows() * 9 / 2 + rings).saturating_mul(self.fold.row_bytes())
+        (2 * self.fold.rows() + rings).saturating_mul(self.fold.row_bytes())
     }
 }
 

@@ -139,6 +139,10 @@ impl Engine for Dense {
         Ok(self.run.as_mut().and_then(Run::bounds))
     }
 
+    fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+    }
+
     fn stats(&self) -> Stats {
         let (memory_bytes, workers) =
             self.run.as_ref().map_or((0, 0), |run| (run.memory_bytes, run.board.bands()));

@@ -170,7 +170,7 @@ impl Run {
         let ghost_bytes =
             if has_ghosts { 2 * (across.cells + down.cells) * size_of::<Ghost>() } else { 0 };
         let memory_bytes = plan.memory_bytes().saturating_add(ghost_bytes);
-        if memory_bytes > options.memory {
+        if memory_bytes > options.memory_for_cells() {
             return Err(out_of_memory());
         }
 

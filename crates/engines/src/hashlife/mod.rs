@@ -162,6 +162,13 @@ impl Engine for HashLife {
         Ok(self.world.clone())
     }
 
+    fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+        if let Some(universe) = &mut self.universe {
+            universe.limit_memory(bytes);
+        }
+    }
+
     fn stats(&self) -> Stats {
         Stats { engine: NAME, ..self.universe.as_ref().map(Universe::stats).unwrap_or_default() }
     }

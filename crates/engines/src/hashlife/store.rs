@@ -33,7 +33,7 @@ pub struct Full;
 impl Store {
     pub fn new(leaves: Box<dyn Leaves>, budget: usize, threads: usize) -> Result<Self, Full> {
         let (nodes, partials) = Nodes::new().zip(Nodes::new()).ok_or(Full)?;
-        Ok(Self {
+        let mut store = Self {
             nodes,
             partials,
             leaves,
@@ -41,7 +41,15 @@ impl Store {
             compaction: None,
             small_room: SMALL_ROOM,
             threads,
-        })
+        };
+        store.set_budget(budget);
+        Ok(store)
+    }
+
+    /// No budget is so small that the tables cannot double from their least size.
+    pub fn set_budget(&mut self, bytes: usize) {
+        let least: usize = self.tables().iter().map(|table| MIN_ROOM * table.bytes_each()).sum();
+        self.budget = bytes.max(2 * least);
     }
 
     /// Plans the tables' growth for a pattern of this many `nodes`.

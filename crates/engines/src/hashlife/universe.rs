@@ -67,11 +67,14 @@ pub struct Universe {
     entries_before: (usize, usize),
 }
 
+/// The rest of a budget is for streams, links and the collector's marks.
+fn for_tables(budget: usize) -> usize {
+    budget - budget / 8
+}
+
 impl Universe {
     pub fn new(leaves: Box<dyn Leaves>, options: &Options) -> Result<Self, Full> {
-        // The rest is for streams, links and the collector's marks.
-        let mut store = Store::new(leaves, options.memory - options.memory / 8, options.threads)?;
-        store.budget = store.budget.max(2 * store.bytes());
+        let store = Store::new(leaves, for_tables(options.memory), options.threads)?;
         Ok(Self {
             streams: Streams::new(&store),
             store,
@@ -84,6 +87,10 @@ impl Universe {
             step: Step::default(),
             entries_before: (0, 0),
         })
+    }
+
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.store.set_budget(for_tables(bytes));
     }
 
     pub fn is_empty(&self) -> bool {

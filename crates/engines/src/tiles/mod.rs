@@ -142,6 +142,10 @@ impl Engine for Tiles {
         Ok(in_tiles.into_iter().chain(run.parked().bounds()).reduce(|a, b| a.union(&b)))
     }
 
+    fn limit_memory(&mut self, bytes: usize) {
+        self.options.memory = bytes;
+    }
+
     fn stats(&self) -> Stats {
         let Some(run) = &self.run else { return Stats { engine: NAME, ..Stats::default() } };
         let awake_tiles = run.map.count_awake(run.phase);

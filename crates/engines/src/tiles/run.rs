@@ -312,7 +312,7 @@ enum End {
 }
 
 fn most_tiles(options: &Options, planes: usize) -> usize {
-    (options.memory / TileMap::bytes_per_tile(planes)).min(1 << 31)
+    (options.memory_for_cells() / TileMap::bytes_per_tile(planes)).min(1 << 31)
 }
 
 fn next_sweep(tiles: usize) -> usize {
