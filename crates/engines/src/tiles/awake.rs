@@ -1,7 +1,5 @@
 //! From a flag for each tile to a list of those that are awake.
 
-use std::ops::Deref;
-
 use bytemuck::{cast, pod_read_unaligned};
 use lidka_kernel::{Isa, Rows, Simd, SimdTask, Vector};
 
@@ -22,30 +20,62 @@ static POSITIONS: [[u32; 8]; 256] = {
     positions
 };
 
-/// Tiles, in ascending order.
+/// Territories meet at multiples of this, so that no two have flags in one cache line.
+const BORDER: u32 = 64;
+
+/// The awake tiles among those from `first` to the next territory. A thread that keeps the same one
+/// from pass to pass finds its flags and cells in its own cache.
 #[derive(Default)]
-pub struct Awake {
+#[repr(align(128))]
+pub struct Territory {
+    pub first: u32,
     /// Longer than `len`, so that eight tiles can always be written without counting them first.
     tiles: Vec<u32>,
     len: usize,
 }
 
-impl Awake {
-    /// Lists the raised flags, and lowers them.
+impl Territory {
+    /// Lists the raised flags, which start with that of `first`, and lowers them.
     pub fn take(&mut self, flags: &mut [u8], isa: Isa) {
-        self.len = isa.run(Take { flags, tiles: &mut self.tiles });
+        self.len = isa.run(Take { first: self.first, flags, tiles: &mut self.tiles });
     }
-}
 
-impl Deref for Awake {
-    type Target = [u32];
-
-    fn deref(&self) -> &[u32] {
+    /// In ascending order.
+    pub fn tiles(&self) -> &[u32] {
         &self.tiles[..self.len]
     }
 }
 
+/// The tiles of the last pass.
+#[derive(Default)]
+pub struct Awake(Vec<Territory>);
+
+impl Awake {
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|territory| territory.len).sum()
+    }
+
+    /// In ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flat_map(Territory::tiles).copied()
+    }
+
+    /// Territories for the next pass, which would have shared the last one evenly.
+    pub fn divide(&mut self, count: usize) -> &mut [Territory] {
+        if count > 1 || self.0.len() != 1 {
+            let share = self.len() / count;
+            let firsts: Vec<_> = (1..count).map(|nth| self.iter().nth(nth * share)).collect();
+            self.0.resize_with(count, Territory::default);
+            for (territory, first) in self.0[1..].iter_mut().zip(firsts) {
+                territory.first = first.unwrap_or(0) / BORDER * BORDER;
+            }
+        }
+        &mut self.0
+    }
+}
+
 struct Take<'a> {
+    first: u32,
     flags: &'a mut [u8],
     tiles: &'a mut Vec<u32>,
 }
@@ -56,7 +86,9 @@ impl SimdTask for Take<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> usize {
         let mut len = 0;
-        for (block, flags) in (0u32..).zip(self.flags.as_chunks_mut::<BLOCK>().0) {
+        for (block, flags) in
+            (self.first / BLOCK as u32..).zip(self.flags.as_chunks_mut::<BLOCK>().0)
+        {
             let raised = pod_read_unaligned::<S::Rows>(flags).nonzero_bytes();
             if raised == 0 {
                 continue;

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use lidka_kernel::raised_flags;
 use lidka_kernel::tile::{REACH, SIDE, Tile, finds_nothing};
-use lidka_kernel::{Isa, raised_flags};
 
-use super::awake::{Awake, BLOCK};
+use super::awake::BLOCK;
 use super::edges::Edges;
 
 /// A tile's column and row.
@@ -159,13 +159,6 @@ impl TileMap {
             };
             self.wake(phase, reader);
         }
-    }
-
-    /// Moves the tiles that are awake for a pass from `phase` into `list`, in ascending order.
-    pub fn take_awake(&mut self, phase: Phase, isa: Isa, list: &mut Awake) {
-        let flags = raised_flags(&mut self.awake[phase as usize]);
-        flags[ABSENT as usize] = 0;
-        list.take(flags, isa);
     }
 
     pub fn is_awake(&self, phase: Phase, tile: u32) -> bool {

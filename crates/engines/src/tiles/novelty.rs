@@ -5,6 +5,7 @@
 
 use lidka_kernel::tile::Tile;
 
+use super::awake::Awake;
 use super::map::{Phase, TileMap};
 
 const SLOTS: usize = 4096;
@@ -16,6 +17,9 @@ const MOST_TILES: usize = 4096;
 /// Of every `CYCLE` passes from the home phase, only the first `WATCHED` are looked at.
 const WATCHED: u64 = 160;
 const CYCLE: u64 = 640;
+/// After this many of those, only every eighth is, while this share of the tiles is new.
+const GLANCE: u64 = 24;
+const PLAIN_CHAOS: f64 = 0.45;
 /// The weight that a pass keeps with each later one.
 const FADE: f64 = 0.9;
 
@@ -36,17 +40,18 @@ impl Novelty {
     }
 
     /// Notes the tiles that are awake for a pass from the home phase.
-    pub fn watch(&mut self, map: &TileMap, awake: &[u32]) {
+    pub fn watch(&mut self, map: &TileMap, awake: &Awake) {
         self.passes += 1;
         // A run that is over in a few passes has no use for this.
-        if !(4..WATCHED).contains(&(self.passes % CYCLE)) {
+        let nth = self.passes % CYCLE;
+        let is_plainly_chaos = nth >= GLANCE && self.new > PLAIN_CHAOS * self.tiles;
+        if !(4..WATCHED).contains(&nth) || is_plainly_chaos && !self.passes.is_multiple_of(8) {
             return;
         }
         self.fingerprints.resize(SLOTS, 0);
-        let awake = &awake[..awake.len().min(MOST_TILES)];
-        let rarity = (awake.len() / SAMPLES).next_power_of_two();
+        let rarity = (awake.len().min(MOST_TILES) / SAMPLES).next_power_of_two();
         let (mut tiles, mut new) = (0, 0);
-        for &tile in awake {
+        for tile in awake.iter().take(MOST_TILES) {
             let hash = hash(&map.planes_of(Phase::Home, tile)[0]);
             tiles += usize::from(hash != 0);
             if (hash >> 32) as usize & (rarity - 1) == 0 && hash != 0 {

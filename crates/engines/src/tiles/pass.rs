@@ -4,8 +4,9 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use lidka_kernel::tile::{Readers, Tile};
-use lidka_kernel::{Kernel, MOST_LANES, Simd, SimdTask, Vector, prefetch};
+use lidka_kernel::{Kernel, MOST_LANES, Simd, SimdTask, Vector, prefetch, raised_flags};
 
+use super::awake::Territory;
 use super::edges::Edges;
 use super::map::{ABSENT, Links, Phase, TileMap};
 use super::visit::{Bench, Source};
@@ -42,7 +43,7 @@ impl Followup {
 }
 
 /// Visits of some tiles, in ascending order, whose results lie in `results`.
-pub struct Pass<'a> {
+struct Pass<'a> {
     pub source: Source<'a>,
     pub tiles: &'a [u32],
     pub results: &'a mut [Tile],
@@ -51,32 +52,80 @@ pub struct Pass<'a> {
     pub awake_next: &'a [AtomicU8],
 }
 
+/// Visits the tiles that are awake for a pass from `phase`, and lists them in the `territories`, of
+/// which each gets a thread. A stopped pass changes no cell that it reads, so it can
+/// be run again once those tiles are woken.
+pub fn run(
+    map: &mut TileMap,
+    (kernel, generations): (&Kernel, u32),
+    phase: Phase,
+    territories: &mut [Territory],
+    stop: &Stop,
+    followup: &mut Followup,
+) {
+    let parallel = territories.len() > 1;
+    let [home, shifted] = &mut map.cells;
+    let (cells, results) = if phase == Phase::Home { (home, shifted) } else { (shifted, home) };
+    let source = Source {
+        kernel,
+        phase,
+        generations: generations as usize,
+        parity: phase as usize * generations as usize % 2,
+        planes: map.planes,
+        cells,
+        links: &map.links[phase as usize],
+        places: &map.places,
+        edges: map.edges.as_ref(),
+    };
+    let [home, shifted] = &mut map.awake;
+    let (flags, awake_next) = if phase == Phase::Home { (home, shifted) } else { (shifted, home) };
+    let flags = raised_flags(flags);
+    flags[ABSENT as usize] = 0;
+    Pass { source, tiles: &[], results, first: 0, awake_next }.share(
+        flags,
+        territories,
+        parallel,
+        stop,
+        followup,
+    );
+}
+
 impl<'a> Pass<'a> {
-    pub fn new(
-        map: &'a mut TileMap,
-        kernel: &'a Kernel,
-        phase: Phase,
-        generations: u32,
-        tiles: &'a [u32],
-    ) -> Self {
-        let [home, shifted] = &mut map.cells;
-        let (cells, results) = if phase == Phase::Home { (home, shifted) } else { (shifted, home) };
-        let source = Source {
-            kernel,
-            phase,
-            generations: generations as usize,
-            parity: phase as usize * generations as usize % 2,
-            planes: map.planes,
-            cells,
-            links: &map.links[phase as usize],
-            places: &map.places,
-            edges: map.edges.as_ref(),
-        };
-        Self { source, tiles, results, first: 0, awake_next: &map.awake[phase.other() as usize] }
+    /// Cuts it in two before `tile`, which is the nth of its list.
+    fn split(self, nth: usize, tile: u32) -> (Self, Self) {
+        let (early, late) = self.tiles.split_at(nth);
+        let (low, high) =
+            self.results.split_at_mut((tile - self.first) as usize * self.source.planes);
+        (
+            Pass { tiles: early, results: low, ..self },
+            Pass { tiles: late, results: high, first: tile, ..self },
+        )
     }
 
-    /// A stopped pass can be run again from the start: it changes nothing that it reads.
-    pub fn run(self, parallel: bool, stop: &Stop, followup: &mut Followup) {
+    fn share(
+        self,
+        flags: &mut [u8],
+        territories: &mut [Territory],
+        parallel: bool,
+        stop: &Stop,
+        followup: &mut Followup,
+    ) {
+        if let [territory] = territories {
+            territory.take(flags, self.source.kernel.isa());
+            return Pass { tiles: territory.tiles(), ..self }.run(parallel, stop, followup);
+        }
+        let (near, far) = territories.split_at_mut(territories.len() / 2);
+        let (near_flags, far_flags) = flags.split_at_mut((far[0].first - self.first) as usize);
+        let ((early, late), mut late_followup) = (self.split(0, far[0].first), Followup::default());
+        rayon::join(
+            || early.share(near_flags, near, parallel, stop, followup),
+            || late.share(far_flags, far, parallel, stop, &mut late_followup),
+        );
+        followup.merge(late_followup);
+    }
+
+    /// Its pieces get smaller towards the end, for any thread that has finished early.
+    fn run(self, parallel: bool, stop: &Stop, followup: &mut Followup) {
         if self.tiles.len() <= if parallel { GRAIN } else { TILES_BETWEEN_CHECKS } {
             followup.stopped |= stop.is_cancelled();
             if !followup.stopped {
@@ -84,17 +133,13 @@ impl<'a> Pass<'a> {
             }
             return;
         }
-        let (early, late) = self.tiles.split_at(self.tiles.len() / 2 / MOST_LANES * MOST_LANES);
-        let (low, high) =
-            self.results.split_at_mut((late[0] - self.first) as usize * self.source.planes);
-        let (early, late) = (
-            Pass { tiles: early, results: low, ..self },
-            Pass { tiles: late, results: high, first: late[0], ..self },
-        );
+        let half = self.tiles.len() / 2 / MOST_LANES * MOST_LANES;
+        let middle = self.tiles[half];
+        let (early, late) = self.split(half, middle);
         let mut late_followup = Followup::default();
         if parallel {
             rayon::join(
-                || early.run(true, stop, followup),
+                || early.run(false, stop, followup),
                 || late.run(true, stop, &mut late_followup),
             );
         } else {

@@ -16,7 +16,7 @@ use super::edges::Edges;
 use super::gliders::Gliders;
 use super::map::{Phase, TileMap};
 use super::novelty::Novelty;
-use super::pass::{Followup, PARALLEL_TILES, Pass};
+use super::pass::{self, Followup, PARALLEL_TILES};
 use crate::{EngineError, Options, Stop, planes};
 
 /// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
@@ -229,17 +229,23 @@ impl Run {
                     return (done, End::WantsThreads);
                 }
             }
-            self.map.take_awake(self.phase, options.isa, &mut self.visited);
-            if self.visited.is_empty() && self.map.is_asleep(self.phase.other()) {
+            let territories = if parallel { self.visited.len() / (PARALLEL_TILES / 2) } else { 1 };
+            self.workers = territories.clamp(1, options.threads);
+            let territories = self.visited.divide(self.workers);
+            pass::run(
+                &mut self.map,
+                (&self.kernel, self.stride),
+                self.phase,
+                territories,
+                stop,
+                &mut followup,
+            );
+            let visits = self.visited.len();
+            if visits == 0 && self.map.is_asleep(self.phase.other()) {
                 return (done, End::Asleep);
             }
-            if self.phase == Phase::Home && self.map.edges.is_none() {
-                self.novelty.watch(&self.map, &self.visited);
-            }
-            unchecked += self.visited.len() + 1 + self.map.len() / 4096;
-            self.workers =
-                if parallel && self.visited.len() >= PARALLEL_TILES { options.threads } else { 1 };
-            if !self.pass(self.workers > 1, stop, &mut followup) {
+            unchecked += visits + 1 + self.map.len() / 4096;
+            if !self.finish_pass(&mut followup) {
                 return (done, End::Stopped);
             }
         }
@@ -247,9 +253,10 @@ impl Run {
     }
 
     /// Returns whether the pass was finished.
-    fn pass(&mut self, parallel: bool, stop: &Stop, followup: &mut Followup) -> bool {
-        Pass::new(&mut self.map, &self.kernel, self.phase, self.stride, &self.visited)
-            .run(parallel, stop, followup);
+    fn finish_pass(&mut self, followup: &mut Followup) -> bool {
+        if self.phase == Phase::Home && self.map.edges.is_none() {
+            self.novelty.watch(&self.map, &self.visited);
+        }
         let next = self.phase.other();
         for (tile, readers) in followup.absent_readers.drain(..) {
             self.map.wake_readers(next, tile, readers);
@@ -259,7 +266,7 @@ impl Run {
         }
         self.edge_visits = std::mem::take(&mut followup.edge_visits);
         if followup.stopped {
-            self.visited.iter().for_each(|&tile| self.map.wake(self.phase, tile));
+            self.visited.iter().for_each(|tile| self.map.wake(self.phase, tile));
         } else {
             self.phase = next;
         }
