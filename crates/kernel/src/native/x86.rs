@@ -25,13 +25,12 @@ struct Spills(
     #[expect(dead_code, reason = "machine code uses it")] [[u32; WORDS]; MOST_SPILL_SLOTS],
 );
 
-type Entry =
-    unsafe extern "sysv64" fn(*const u32, *const u32, *const u32, *mut u32, usize, *mut Spills);
-
 /// Code that steps vectors which lie `stride` words apart.
 #[derive(Debug)]
 pub struct Routine {
-    code: ExecutableBuffer,
+    _code: ExecutableBuffer,
+    /// The address of the code.
+    entry: usize,
     stride: usize,
 }
 
@@ -45,7 +44,8 @@ impl Routine {
         let mut buffer = MutableBuffer::new(bytes.len()).ok()?;
         buffer.set_len(bytes.len());
         buffer.copy_from_slice(&bytes);
-        Some(Self { code: buffer.make_exec().ok()?, stride })
+        let code = buffer.make_exec().ok()?;
+        Some(Self { entry: code.as_ptr().expose_provenance(), _code: code, stride })
     }
 
     pub fn stride(&self) -> usize {
@@ -70,6 +70,9 @@ impl Routine {
         unsafe { self.call([start; 3], start, results, width.min(self.stride)) };
     }
 
+    /// The compiler would put a `vzeroupper` before an ordinary call. On Zen 2 that makes the code
+    /// after it a fifth slower, in some builds and not in others.
+    ///
     /// # Safety
     ///
     /// `results` must be valid for writing `words` words and, unless there are none, each input
@@ -79,12 +82,16 @@ impl Routine {
         let (count, mut spills) = (words >> self.stride.ilog2(), MaybeUninit::<Spills>::uninit());
         for part in 0..if count == 0 { 0 } else { width / WORDS } {
             let (at, [a, b, c]) = (part * WORDS, inputs);
-            // SAFETY: `assemble` made the code, for this signature and a processor that `new` has
+            // SAFETY: `assemble` made the code, for these registers and a processor that `new` has
             // checked. It reads vectors 0 to `count + 1` of the inputs and writes the first `count`
             // results, which the caller vouches for; and it reads only spills that it has written.
             unsafe {
-                let entry = std::mem::transmute::<*const u8, Entry>(self.code.as_ptr());
-                entry(a.add(at), b.add(at), c.add(at), results.add(at), count, spills.as_mut_ptr());
+                std::arch::asm!(
+                    "call {}", in(reg) self.entry,
+                    in("rdi") a.add(at), in("rsi") b.add(at), in("rdx") c.add(at),
+                    in("rcx") results.add(at), in("r8") count, in("r9") spills.as_mut_ptr(),
+                    clobber_abi("sysv64")
+                );
             }
         }
     }
