@@ -183,7 +183,8 @@ impl SimdTask for JoinRims<'_> {
         let (fold, board) = (self.fold, self.board.as_mut_slice::<S::Wide>());
         if self.columns {
             for row in 0..fold.down.length {
-                fold.join_columns(&mut board[fold.vector(0, 0, row) - 1..][..fold.plane_length()]);
+                fold.side_rims()
+                    .join(&mut board[fold.vector(0, 0, row) - 1..][..fold.plane_length()]);
             }
         }
         fold.join_rows(board, self.depth);

@@ -141,7 +141,7 @@ impl SimdTask for Refold<'_> {
                 for row in (row..row + rows).filter(|_| !self.unfold) {
                     let rim = self.fold.vector(plane, 0, row) - 1;
                     let board = self.board.as_mut_slice::<S::Wide>();
-                    self.fold.join_columns(&mut board[rim..][..self.fold.plane_length()]);
+                    self.fold.side_rims().join(&mut board[rim..][..self.fold.plane_length()]);
                 }
             }
         }

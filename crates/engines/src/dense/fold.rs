@@ -8,7 +8,10 @@
 //! Where a side does not divide evenly, the last few patches are one cell *short*. Their spare
 //! column or row is treated as rim.
 
-use lidka_kernel::Vector;
+use std::cell::Cell;
+
+use bytemuck::{cast_slice, pod_read_unaligned};
+use lidka_kernel::{MOST_LANES, Vector};
 
 /// Patches across: the bits of a lane.
 pub const BITS: usize = 32;
@@ -110,19 +113,12 @@ impl Fold {
         lanes(0, if row + 1 < self.down.length { V::LANES } else { self.down.long })
     }
 
-    /// Fills the rim at both ends of one plane of a row.
     #[inline(always)]
-    pub fn join_columns<V: Vector>(&self, plane: &mut [V]) {
-        let length = plane.len() - 2;
-        let (long, wraps) = (
-            V::splat(self.real_bits(length - 1)),
-            V::splat(if self.across.wraps { !0 } else { 0 }),
-        );
-        let (first, last) = (plane[1], long.select(plane[length], plane[length - 1]));
-        let after = first.shift_down(1) | first.shift_up(31) & wraps;
-        plane[0] = last.shift_up(1) | last.shift_down(31) & wraps;
-        plane[length] = long.select(last, after);
-        plane[length + 1] = after;
+    pub fn side_rims<V: Vector>(&self) -> SideRims<V> {
+        SideRims {
+            long: V::splat(self.real_bits(self.across.length - 1)),
+            wraps: V::splat(if self.across.wraps { !0 } else { 0 }),
+        }
     }
 
     /// Fills `depth` rim rows above and below. Every patch must be at least that long.
@@ -139,14 +135,23 @@ impl Fold {
             let [above, last, before_last, first, below] =
                 [top - step, end - step, end - step - 1, top + step - 1, end + step - 1]
                     .map(|row| row * width);
+            let board = Cell::from_mut(&mut *board).as_slice_of_cells();
+            let (above, last, before_last) =
+                (&board[above..][..width], &board[last..][..width], &board[before_last..][..width]);
+            let (first, spare, below) = (
+                &board[first..][..width],
+                &board[below - width..][..width],
+                &board[below..][..width],
+            );
             for at in 0..width {
-                board[above + at] =
-                    long.select(board[last + at], board[before_last + at]).previous_lanes()
-                        & below_another;
+                above[at].set(
+                    long.select(last[at].get(), before_last[at].get()).previous_lanes()
+                        & below_another,
+                );
                 // Short patches reach the next one a row sooner.
-                let next = board[first + at].next_lanes() & above_another;
-                board[below + at] = next;
-                board[below - width + at] = long.select(board[below - width + at], next);
+                let next = first[at].get().next_lanes() & above_another;
+                below[at].set(next);
+                spare[at].set(long.select(spare[at].get(), next));
             }
         }
     }
@@ -166,10 +171,37 @@ impl Fold {
     }
 }
 
+/// How the patches meet at their sides.
+#[derive(Clone, Copy)]
+pub struct SideRims<V> {
+    /// The bits of the long patches.
+    long: V,
+    /// All ones if the board's sides are joined.
+    wraps: V,
+}
+
+impl<V: Vector> SideRims<V> {
+    /// Fills the rim at both ends of one plane of a row.
+    #[inline(always)]
+    pub fn join(&self, plane: &mut [V]) {
+        let (Self { long, wraps }, length) = (*self, plane.len() - 2);
+        let (first, last) = (plane[1], long.select(plane[length], plane[length - 1]));
+        let after = first.shift_down(1) | first.shift_up(31) & wraps;
+        plane[0] = last.shift_up(1) | last.shift_down(31) & wraps;
+        plane[length] = long.select(last, after);
+        plane[length + 1] = after;
+    }
+}
+
 /// A vector whose lanes `first..end` are all ones.
 #[inline(always)]
 fn lanes<V: Vector>(first: usize, end: usize) -> V {
-    let mut vector = V::zero();
-    bytemuck::cast_slice_mut::<V, u32>(std::slice::from_mut(&mut vector))[first..end].fill(!0);
-    vector
+    /// A window that starts n words before the middle has n lanes of ones.
+    const STAIRS: [[u32; MOST_LANES]; 2] = [[!0; MOST_LANES], [0; MOST_LANES]];
+    let window = |ones: usize| &STAIRS.as_flattened()[MOST_LANES - ones..][..V::LANES];
+    let (before_end, before_first): (V, V) = (
+        pod_read_unaligned(cast_slice(window(end))),
+        pod_read_unaligned(cast_slice(window(first))),
+    );
+    before_end & !before_first
 }

@@ -42,6 +42,7 @@ impl SimdTask for Sweep<'_> {
         let Self { fold, kernel, generations, rows, ring_rows, .. } = self;
         let (width, plane_length) = (fold.row_length(), fold.plane_length());
         let (source, band) = (self.source.as_slice::<S::Wide>(), cast_slice_mut(self.band));
+        let (fold, rims) = (*fold, fold.side_rims::<S::Wide>());
         let [even, odd] = self.rings;
         let (even, odd) = (even.as_mut_slice(), odd.as_mut_slice());
         // Stepping a short row's rim along with it costs less than stopping there.
@@ -88,9 +89,9 @@ impl SimdTask for Sweep<'_> {
                         let (old, new) = (cast_slice(read(row)), cast_slice_mut(results));
                         S::run(AgeRow { decay, old, new });
                     }
-                    for nth in 0..count {
-                        let alive = &mut results[nth * width..][..plane_length];
-                        fold.join_columns(alive);
+                    for (nth, result) in results.chunks_exact_mut(width).enumerate() {
+                        let alive = &mut result[..plane_length];
+                        rims.join(alive);
                         if let Some(on_board) = fold.lanes_on_board::<S::Wide>(row + nth) {
                             for vector in alive {
                                 *vector = *vector & on_board;
