@@ -26,6 +26,8 @@ const HYSTERESIS: f64 = 1.1;
 /// On the open plane only tiles can tell whether HashLife would do better, so until they have run
 /// this long the dense engine must be this much cheaper.
 const PROBATION: (u64, f64) = (512, 1.7);
+/// That lasts this long instead while their novelty is below this.
+const PROMISE: (u64, f64) = (8192, 0.5);
 /// The size of the squares in which a change keeps about one tile awake.
 const ACTIVITY_BLOCK: usize = 32;
 const FIRST_REVIEW: u64 = 32;
@@ -189,9 +191,10 @@ impl Direct {
     }
 
     fn hysteresis(&self) -> f64 {
+        let is_promising = self.novelty().is_some_and(|novelty| novelty < PROMISE.1);
         let is_on_probation = matches!(self.layout, Layout::Tiles(_))
             && *self.rule.topology() == Topology::Open
-            && self.since_load < PROBATION.0;
+            && self.since_load < if is_promising { PROMISE.0 } else { PROBATION.0 };
         if is_on_probation { PROBATION.1 } else { HYSTERESIS }
     }
 

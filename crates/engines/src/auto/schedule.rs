@@ -10,19 +10,19 @@ const SHORTEST_SLICE: f64 = 150e-6;
 const LONGEST_SLICE: f64 = 0.1;
 /// An engine that may yet speed up can lose this share of the time that the job is expected to
 /// take, up to `MOST_AT_ONCE`...
-const JOB_SHARE: f64 = 0.012;
+const JOB_SHARE: f64 = 0.008;
 const MOST_AT_ONCE: f64 = 0.4;
 /// ...and this share more if it is as fast as the favourite, falling off with the square...
 const CLOSE_SHARE: f64 = 0.15;
 /// ...and any engine this share of the time that has passed...
-const ELAPSED_SHARE: f64 = 0.05;
+const ELAPSED_SHARE: f64 = 0.035;
 /// ...which rises to this for a job with no end in sight.
 const ENDLESS_SHARE: f64 = 0.2;
 /// HashLife can lose this share of the job instead where it is nearly sure to win: on tree rules,
 /// whose cells are slow to compute, and on patterns whose tiles keep recurring.
 const SURE_SHARE: f64 = 0.4;
 /// Guns, ships and breeders soon fall below the first novelty, and chaos stays above the second.
-const NOVELTY: [f64; 2] = [0.05, 0.13];
+const NOVELTY: [f64; 2] = [0.2, 0.38];
 /// The closeness granted to a GPU that is untried.
 const PROMISING: f64 = 0.7;
 /// Direct stepping speeds up only if the pattern settles, so it is not tried when it was further

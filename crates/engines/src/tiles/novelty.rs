@@ -14,14 +14,16 @@ const SLOTS: usize = 4096;
 const SAMPLES: usize = 8;
 /// No more of a pass's tiles are looked at.
 const MOST_TILES: usize = 4096;
-/// Of every `CYCLE` passes from the home phase, only the first `WATCHED` are looked at.
-const WATCHED: u64 = 160;
-const CYCLE: u64 = 640;
-/// After this many of those, only every eighth is, while this share of the tiles is new.
+/// Of every `CYCLE` passes from the home phase, only the first `WATCHED` are looked at. A puffer's
+/// tiles can take thousands of generations to recur, as it must also line up with their grid.
+const WATCHED: u64 = 1280;
+const CYCLE: u64 = 2560;
+/// After `GLANCE` of those, only every eighth is looked at while the pattern is plainly a soup:
+/// it has this many tiles awake, and this share of them is new.
+const SOUP: (usize, f64) = (512, 0.45);
 const GLANCE: u64 = 24;
-const PLAIN_CHAOS: f64 = 0.45;
 /// The weight that a pass keeps with each later one.
-const FADE: f64 = 0.9;
+const FADE: f64 = 0.96;
 
 #[derive(Default)]
 pub struct Novelty {
@@ -44,8 +46,8 @@ impl Novelty {
         self.passes += 1;
         // A run that is over in a few passes has no use for this.
         let nth = self.passes % CYCLE;
-        let is_plainly_chaos = nth >= GLANCE && self.new > PLAIN_CHAOS * self.tiles;
-        if !(4..WATCHED).contains(&nth) || is_plainly_chaos && !self.passes.is_multiple_of(8) {
+        let is_soup = nth >= GLANCE && awake.len() >= SOUP.0 && self.new > SOUP.1 * self.tiles;
+        if !(4..WATCHED).contains(&nth) || is_soup && !self.passes.is_multiple_of(8) {
             return;
         }
         self.fingerprints.resize(SLOTS, 0);
