@@ -112,7 +112,7 @@ impl SimdTask for ChangedShare<'_> {
         let pieces = |axis: Axis| ((axis.length + block / 2) / block).max(1);
         let (across, down) = (pieces(fold.across), pieces(fold.down));
         let mut changed = 0;
-        // An odd stride goes through the columns as well as the rows.
+        // An odd stride is the less likely to keep to one column of pieces.
         let sample = (0..across * down).step_by((across * down / SAMPLED_PIECES) | 1);
         for piece in sample.clone() {
             let part =

@@ -91,14 +91,7 @@ pub trait Logic: Copy + Send + Sync {
     fn next<B: Bits>(&self, above: &Line<B>, middle: &Line<B>, below: &Line<B>) -> B;
 
     /// The next states of the centres of the two inner lines.
-    #[inline(always)]
-    fn next_two<B: Bits>(
-        &self,
-        [above, upper, lower, below]: [&Line<B>; 4],
-        _: &mut Scratch<B>,
-    ) -> [B; 2] {
-        [self.next(above, upper, lower), self.next(upper, lower, below)]
-    }
+    fn next_two<B: Bits>(&self, lines: [&Line<B>; 4], scratch: &mut Scratch<B>) -> [B; 2];
 
     /// The next states of the centres of the four inner lines.
     #[inline(always)]

@@ -113,16 +113,29 @@ fn paste_plane(words: [u64; WORDS], x: usize, y: usize, plane: &mut Plane) {
     }
 }
 
+/// The even and the odd rows of two patches side by side, from their words.
+#[inline(always)]
+fn joined<V: Rows>(west: V, east: V) -> [V; 2] {
+    [
+        west & V::splat(LOW_HALF) | east.shift_up(16),
+        west.shift_down(16) | east & V::splat(!LOW_HALF),
+    ]
+}
+
+/// A patch's words, from the middle columns of even and odd rows.
+#[inline(always)]
+fn middles<V: Rows>(even: V, odd: V) -> V {
+    even.shift_down(8) & V::splat(LOW_HALF) | odd.shift_up(8) & V::splat(!LOW_HALF)
+}
+
 /// The square of the four patches that are `stride` apart.
 #[inline(always)]
 fn assemble<V: Rows>(patches: &[Patch], stride: usize) -> [V; 4] {
-    let (low, high) = (V::splat(LOW_HALF), V::splat(!LOW_HALF));
     let mut square = [V::zero(); 4];
     for half in 0..2 {
         let west: V = cast([patches[0][half], patches[2 * stride][half]]);
         let east: V = cast([patches[stride][half], patches[3 * stride][half]]);
-        square[2 * half] = west & low | east.shift_up(16);
-        square[2 * half + 1] = west.shift_down(16) | east & high;
+        [square[2 * half], square[2 * half + 1]] = joined(west, east);
     }
     square
 }
@@ -130,10 +143,9 @@ fn assemble<V: Rows>(patches: &[Patch], stride: usize) -> [V; 4] {
 /// The middle 16 x 16 cells of a square.
 #[inline(always)]
 fn centre<V: Rows>(square: [V; 4]) -> Patch {
-    let (low, high) = (V::splat(LOW_HALF), V::splat(!LOW_HALF));
     let mut patch = Patch::default();
     for half in 0..2 {
-        let pairs = square[2 * half].shift_down(8) & low | square[2 * half + 1].shift_up(8) & high;
+        let pairs = middles(square[2 * half], square[2 * half + 1]);
         patch[half].copy_from_slice(&cast::<_, [u32; 8]>(pairs)[2..6]);
     }
     patch
@@ -192,15 +204,13 @@ const PAIRS: [usize; 8] = [0, 4, 8, 12, 2, 6, 10, 14];
 /// Puts up to eight squares of four patches into a group of a strip's lanes.
 #[inline(always)]
 fn deal_out<S: Simd>(squares: &[[Patch; 4]], strip: &mut Strip, group: usize) {
-    let (low, high) = (S::Rows::splat(LOW_HALF), S::Rows::splat(!LOW_HALF));
     for half in 0..2 {
-        let (mut even, mut odd) = ([low; 8], [low; 8]);
+        let (mut even, mut odd) = ([S::Rows::splat(0); 8], [S::Rows::splat(0); 8]);
         for lane in 0..8 {
             let square = &squares[lane.min(squares.len() - 1)];
             let (west, east): (S::Rows, S::Rows) =
                 (cast(square[2 * half]), cast(square[2 * half + 1]));
-            (even[lane], odd[lane]) =
-                (west & low | east.shift_up(16), west.shift_down(16) | east & high);
+            [even[lane], odd[lane]] = joined(west, east);
         }
         let mut rows = strip.part::<S, 16>(group, 16 * half);
         let (even, odd) = (Rows::transposed(even), Rows::transposed(odd));
@@ -213,11 +223,9 @@ fn deal_out<S: Simd>(squares: &[[Patch; 4]], strip: &mut Strip, group: usize) {
 /// The middle columns of the 16 rows from `first`, for a group of a strip's lanes.
 #[inline(always)]
 fn collect_centres<S: Simd>(strip: &mut Strip, group: usize, first: usize, centres: &mut [Patch]) {
-    let (low, high) = (S::Rows::splat(LOW_HALF), S::Rows::splat(!LOW_HALF));
-    let (mut words, rows) = ([low; 8], strip.part::<S, 16>(group, first));
+    let (mut words, rows) = ([S::Rows::splat(0); 8], strip.part::<S, 16>(group, first));
     for word in 0..8 {
-        let (even, odd) = (rows[PAIRS[word]], rows[PAIRS[word] + 1]);
-        words[word] = even.shift_down(8) & low | odd.shift_up(8) & high;
+        words[word] = middles(rows[PAIRS[word]], rows[PAIRS[word] + 1]);
     }
     for (centre, patch) in centres.iter_mut().zip(Rows::transposed(words)) {
         *centre = cast(patch);
