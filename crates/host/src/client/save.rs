@@ -32,10 +32,10 @@ impl Client {
     pub fn save_to(&mut self, path: Option<PathBuf>) {
         self.act(|client| match client.saving.take().zip(path) {
             Some((Saving::Pattern { format, then }, path)) => {
-                client.write_pattern(format, Some(with_extension(path, format.extension())), then)
+                client.write_pattern(format, Some(with_extension(path, format.extension())?), then)
             }
             Some((Saving::Picture(options), path)) => {
-                let path = with_extension(path, PICTURE_TYPES[options.format as usize].1);
+                let path = with_extension(path, PICTURE_TYPES[options.format as usize].1)?;
                 let extension = path.extension().unwrap_or_default();
                 let known = PICTURE_TYPES
                     .iter()
@@ -160,8 +160,19 @@ pub(super) fn check_fits_page(bytes: &[u8]) -> Result {
     Ok(())
 }
 
-fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
-    if path.extension().is_some() { path } else { path.with_extension(extension) }
+/// A file dialog asks before replacing only the name as it was typed.
+fn with_extension(path: PathBuf, extension: &str) -> Result<PathBuf> {
+    if path.extension().is_some() {
+        return Ok(path);
+    }
+    let path = path.with_extension(extension);
+    if path.exists() {
+        let name = path.file_name().unwrap_or_default().display();
+        return Err(Refusal(format!(
+            "Not saved: {name} exists already. To replace it, give its name in full."
+        )));
+    }
+    Ok(path)
 }
 
 fn saved_notice(path: &Path) -> Effect {

@@ -57,6 +57,22 @@ fn files_are_browsed_opened_saved_and_remembered() {
 }
 
 #[test]
+fn a_name_without_its_extension_replaces_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = Input::Export { options: PictureOptions::default() };
+    for (input, name) in [(Action::Save.into(), "kept.rle"), (export, "kept.png")] {
+        std::fs::write(folder.path().join(name), "precious").unwrap();
+        let mut user = window(folder.path());
+        user.click((0, 0));
+        user.send(input);
+        choose(&mut user, Some(&folder.path().join("kept")));
+        assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), "precious");
+        assert!(format!("{:?}", user.effects).contains(&format!("{name} exists already")));
+        assert!(user.view.tabs[0].unsaved);
+    }
+}
+
+#[test]
 fn quitting_asks_about_each_tab_and_stops_if_a_save_fails() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = window(folder.path());
