@@ -20,18 +20,19 @@ const IDENTIFY_PATIENCE: Duration = Duration::from_secs(30);
 const SEARCH_REPORT_INTERVAL: Duration = Duration::from_millis(400);
 const FINDS_KEPT: usize = 40;
 
-/// What lies behind the census on show.
+/// What lies behind the census and the identity on show.
 #[derive(Default)]
 pub(super) struct Findings {
     census: Option<Counted>,
     /// The entry to mark as soon as the board has reached the census's generation.
     awaited: Option<usize>,
+    /// The tab and the version of its board, when last looked at.
+    subject: (u64, u64),
 }
 
 struct Counted {
     census: Census,
-    /// The tab, and the version of its board, that were counted.
-    seat: u64,
+    /// The version of the board that was counted.
     version: u64,
 }
 
@@ -55,15 +56,15 @@ impl Client {
             let Some((identity, bounds)) = found else {
                 return client.ask_front_end(Effect::info("There is nothing there to identify."));
             };
+            if !client.accepts_findings_from(seat) {
+                return Ok(());
+            }
             client.view.identity = Some(Arc::new(identity));
             if is_click {
                 client.effects.push(Effect::Show { panel: Panel::Identify });
-                if client.tab().seat.id == seat
-                    && client.read(|session| session.revision()) == revision
-                {
-                    client.mark(Vec::from_iter(bounds), None);
-                }
             }
+            let is_in_place = is_click && client.read(|session| session.revision()) == revision;
+            client.mark(Vec::from_iter(bounds.filter(|_| is_in_place)), None);
             Ok(())
         })
     }
@@ -82,12 +83,30 @@ impl Client {
             "Taking a census",
             count,
             move |client, (report, census)| {
-                client.findings =
-                    Findings { census: Some(Counted { census, seat, version }), awaited: None };
+                if !client.accepts_findings_from(seat) {
+                    return Ok(());
+                }
+                (client.findings.census, client.findings.awaited) =
+                    (Some(Counted { census, version }), None);
                 client.view.census = Some(Arc::new(report));
                 Ok(())
             },
         )
+    }
+
+    /// Findings last until the next edit or change of tab, so that none describes another pattern.
+    pub(super) fn forget_stale_findings(&mut self) {
+        let subject = (self.tab().seat.id, self.read(|session| session.version()));
+        if self.findings.subject != subject {
+            self.findings = Findings { subject, ..Findings::default() };
+            (self.view.census, self.view.identity) = (None, None);
+        }
+    }
+
+    /// Edits that were made while a job ran do not hide its findings, or on a busy board none would show.
+    fn accepts_findings_from(&mut self, seat: u64) -> bool {
+        self.forget_stale_findings();
+        self.tab().seat.id == seat
     }
 
     /// Takes the board to the generation that was counted, where the objects are.
@@ -98,9 +117,9 @@ impl Client {
         };
         let entry = counted.census.entries.iter().position(|entry| entry.apgcode == apgcode);
         let (version, generation) = (counted.version, counted.census.world.generation.clone());
-        let is_same_tab = counted.seat == self.tab().seat.id;
+
         self.edit(|viewer, session| {
-            if !is_same_tab || session.version() != version {
+            if session.version() != version {
                 return Err(Refusal::new("The board has changed since this census. Take another."));
             }
             if *session.generation() != generation && !viewer.can_edit() {

@@ -28,6 +28,7 @@ impl Client {
     /// Gathers the news, and renders a frame on this thread if the picture has changed.
     pub fn poll(&mut self) -> Update {
         self.collect_jobs();
+        self.forget_stale_findings();
         self.attempt(Self::mark_objects);
         self.attempt(Self::start_preview);
         let mut frame = None;

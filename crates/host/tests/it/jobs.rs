@@ -76,6 +76,22 @@ fn name_an_unknown_object() {
 }
 
 #[test]
+fn findings_outlast_a_run_but_not_their_pattern() {
+    let changes: [fn(&mut User); 3] =
+        [|user| user.open("pulsar"), |user| user.click((30, 30)), |user| user.press("Alt+T")];
+    for change in changes {
+        let mut user = User::alone();
+        user.open("diehard");
+        user.press("F6");
+        user.send(Action::Census);
+        user.go_to("50");
+        assert!(user.view.identity.is_some() && user.view.census.is_some());
+        change(&mut user);
+        assert!(user.view.identity.is_none() && user.view.census.is_none());
+    }
+}
+
+#[test]
 fn look_far_ahead_then_go_back_and_edit() {
     let mut user = User::alone();
     user.open("gosper-glider-gun");
