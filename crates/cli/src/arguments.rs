@@ -15,12 +15,13 @@ pub const PATTERN_HELP: &str =
 
 const EXAMPLES: &str = "\
 Examples:
-  lidka                                   Open an empty board
-  lidka gosper-glider-gun                 Open a built-in pattern; `lidka library` lists them
-  lidka serve gun.rle                     Share a board with browsers
-  lidka run acorn --gens 5206 -o ash.rle  Run a pattern and save the result
-  lidka identify xq4_153                  Find a pattern's period and speed
-  lidka render pulsar -o pulsar.gif       Make a looping GIF";
+  lidka                               Open an empty board
+  lidka gosper-glider-gun             Open a built-in pattern
+  lidka library                       List those
+  lidka serve gun.rle                 Share a board with browsers
+  lidka run acorn -g 5206 -o ash.rle  Run, and save the result
+  lidka identify xq4_153              Find a period and a speed
+  lidka render pulsar -o pulsar.gif   Make a looping GIF";
 
 /// Conway's Game of Life and its relatives. With no command, opens the window.
 #[derive(Debug, Parser)]

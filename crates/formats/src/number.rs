@@ -22,7 +22,7 @@ pub fn parse(text: &str) -> Result<BigUint> {
     }
     let malformed = || {
         let text = quoted(text);
-        Error::invalid(format!("{text} is not a whole number such as 1000, 1,000, 1e9 or 2^40"))
+        Error::invalid(format!("{text} is not a whole number such as 1000, 1e9 or 2^40"))
     };
     let value = if let Some((base, exponent)) = text.split_once('^') {
         let (base, exponent) = ungrouped(base).zip(ungrouped(exponent)).ok_or_else(malformed)?;

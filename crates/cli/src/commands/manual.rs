@@ -23,6 +23,6 @@ pub fn write_pages(folder: Option<&Path>) -> Result<()> {
             .with_context(|| folder.display().to_string());
     }
     let mut page = Vec::new();
-    clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
+    clap_mangen::Man::new(Arguments::command().disable_help_subcommand(true)).render(&mut page)?;
     output::bytes(&page)
 }

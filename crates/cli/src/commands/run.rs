@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
     pattern: String,
 
-    /// Generations to run, from the pattern's own: 1000, 1,000, 1e9 or 2^40
+    /// Generations to run, from the pattern's own: 1000, 1e9 or 2^40
     #[arg(long, short, value_name = "N", default_value = "0", value_parser = big_number)]
     #[arg(allow_negative_numbers = true)]
     gens: BigUint,

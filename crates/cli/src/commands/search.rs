@@ -39,7 +39,7 @@ pub struct Args {
     )]
     seed: Option<String>,
 
-    /// How many soups: 1000, 1,000, 1e9 or 2^40
+    /// How many soups: 1000, 1e9 or 2^40
     #[arg(long, value_name = "N", value_parser = number::<u64>, required_unless_present = "merge")]
     soups: Option<u64>,
 

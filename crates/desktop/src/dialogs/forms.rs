@@ -141,7 +141,10 @@ impl Forms {
 pub(super) fn path(ui: &mut Ui, desk: &mut Desk, purpose: &Purpose, text: &mut String) -> Outcome {
     ui.heading(purpose.title());
     first_field(&captioned(ui, "Path", |ui| ui.add(field(text, ""))));
-    let path = filled(text).map(PathBuf::from);
+    let path = filled(text).map(|text| match text.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => PathBuf::from(text),
+    });
     let label = match purpose {
         Purpose::Save { .. } if path.as_ref().is_some_and(|path| path.is_file()) => {
             ui.colored_label(

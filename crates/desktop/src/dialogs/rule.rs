@@ -54,6 +54,8 @@ impl RuleBox {
             .iter()
             .filter(|named| narrowed && matches(&self.text, &[&named.name, &named.rule]))
             .collect();
+        let grid_starts = self.text.find(':').unwrap_or(self.text.len());
+        let mut picked = None;
         let height = (ui.ctx().content_rect().height() * 0.88 - 280.0).clamp(60.0, 260.0);
         ScrollArea::vertical()
             .max_height(height)
@@ -62,7 +64,7 @@ impl RuleBox {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for named in if found.is_empty() { all.iter().collect() } else { found } {
-                    let chosen = named.rule == self.text;
+                    let chosen = named.rule == self.text[..grid_starts];
                     let row = Row {
                         icon: chosen.then_some(Icon::Check),
                         label: &named.name,
@@ -70,10 +72,13 @@ impl RuleBox {
                         chosen,
                     };
                     if ui.add(row).on_hover_text(&named.description).clicked() {
-                        self.text.clone_from(&named.rule);
+                        picked = Some(&named.rule);
                     }
                 }
             });
+        if let Some(rule) = picked {
+            self.text.replace_range(..grid_starts, rule);
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod library;
 mod look;
 mod search;
 
-use eframe::egui::{self, Frame, Margin, RichText, ScrollArea, Ui};
+use eframe::egui::{self, Align2, FontId, Frame, Margin, RichText, ScrollArea, Ui};
 use lidka_host::protocol::{Action, Input, JobKind, Panel};
 use lucide_icons::Icon;
 
@@ -37,8 +37,8 @@ const PAGES: [(Page, Icon, &str); 7] = [
     (Page::Files, Icon::Folder, "Files"),
     (Page::Inspect, Icon::Info, "Pattern"),
     (Page::Census, Icon::ListOrdered, "Census"),
-    (Page::Search, Icon::Telescope, "Soup search"),
-    (Page::Look, Icon::Palette, "Look"),
+    (Page::Search, Icon::Telescope, "Search"),
+    (Page::Look, Icon::Palette, "View"),
     (Page::Engine, Icon::Cpu, "Engine"),
 ];
 
@@ -88,10 +88,6 @@ impl Side {
         });
         egui::Panel::right("side").exact_size(WIDTH).resizable(false).frame(frame).show(ui, |ui| {
             self.tabs(ui, desk);
-            let title =
-                PAGES.iter().find(|(page, ..)| *page == self.page).map_or("", |(.., title)| title);
-            ui.add_space(2.0);
-            ui.heading(title);
             if self.page == Page::Library {
                 self.library.search_box(ui, desk);
             }
@@ -114,16 +110,24 @@ impl Side {
 
     fn tabs(&mut self, ui: &mut Ui, desk: &mut Desk) {
         const SIDE: f32 = 34.0;
+        const CAPTION: f32 = 10.5;
         let gap = (ui.available_width() - SIDE * PAGES.len() as f32) / (PAGES.len() - 1) as f32;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = gap.floor();
             for (page, icon, title) in PAGES {
                 let label = format!("{title} panel");
-                if ui
-                    .add(IconButton::new(icon, &label).side(SIDE).chosen(page == self.page))
-                    .on_hover_text(title)
-                    .clicked()
-                {
+                let is_chosen = page == self.page;
+                let button = ui.add(IconButton::new(icon, &label).side(SIDE).chosen(is_chosen));
+                let colour = if is_chosen { Colours::of(ui).accent } else { Colours::of(ui).muted };
+                let place = button.rect.center_bottom() + egui::vec2(0.0, 2.0);
+                ui.painter().text(
+                    place,
+                    Align2::CENTER_TOP,
+                    title,
+                    FontId::proportional(CAPTION),
+                    colour,
+                );
+                if button.clicked() {
                     self.page = page;
                     if page == Page::Files {
                         desk.ask(Action::Files);
@@ -131,6 +135,7 @@ impl Side {
                 }
             }
         });
+        ui.add_space(CAPTION + 8.0);
     }
 }
 

@@ -148,7 +148,7 @@ fn search_soups_and_open_the_rarest() {
         let mut settings = Settings::default();
         settings.engine.threads = threads;
         let mut user = User::with(settings, 1.0);
-        user.click("Soup search panel");
+        user.click("Search panel");
         user.click("Search");
         user.settle();
         user.assert_sees("10,000 C1 soups");

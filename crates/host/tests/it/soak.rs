@@ -186,7 +186,8 @@ fn play(user: &mut User, model: &mut Model, mut below: impl FnMut(u32) -> u32) {
 
 #[test]
 fn random_commands_from_three_clients_match_the_model() {
-    let rounds = std::env::var("LIDKA_SOAK_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
+    let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (rounds, commands) = (setting("LIDKA_SOAK_ROUNDS", 2), setting("LIDKA_SOAK_COMMANDS", 200));
     for seed in 0..rounds {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let board = host(Settings::default()).main_board();
@@ -194,7 +195,7 @@ fn random_commands_from_three_clients_match_the_model() {
         let state =
             State { edits: [(0, (Cells::new(), "B3/S23"))].into(), generation: 0, furthest: 0 };
         let mut model = Model { state, undo: Vec::new(), redo: Vec::new() };
-        for command in 0..200 {
+        for command in 0..commands as usize {
             play(&mut users[random.next_u32() as usize % 3], &mut model, |bound| {
                 random.next_u32() % bound
             });

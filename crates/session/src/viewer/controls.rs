@@ -49,7 +49,7 @@ impl Viewer {
     fn hint(&self, session: &Session) -> Option<&'static str> {
         let untouched = session.world().pattern.is_empty() && session.undo_label().is_none();
         if self.is_pasting() {
-            Some("Click to land the paste. < and > turn it, X and Y flip it, Esc drops it.")
+            Some("Click to land the paste. < and > turn it, X and Y flip it, Esc cancels.")
         } else if untouched && self.can_edit {
             Some(
                 "Click or drag to draw cells, then press Enter to run them. Or press P for a pattern.",

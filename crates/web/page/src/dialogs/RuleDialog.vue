@@ -7,6 +7,7 @@ import { catalogue, ui, view } from "../state";
 import ModalDialog from "./ModalDialog.vue";
 
 const current = view.controls.rule;
+const grid = /:.*/.exec(current)?.[0] ?? "";
 const text = ref(current);
 watch(text, () => send({ type: "check-rule", text: text.value }), { immediate: true });
 
@@ -33,7 +34,7 @@ function submit() {
 }
 
 function choose(rule: string) {
-  send({ type: "set-rule", text: rule });
+  send({ type: "set-rule", text: rule + grid });
   ui.dialog = null;
 }
 </script>
