@@ -10,7 +10,7 @@ const SHORTEST_SLICE: f64 = 150e-6;
 const LONGEST_SLICE: f64 = 0.1;
 /// An engine that may yet speed up can lose this share of the time that the job is expected to
 /// take, up to `MOST_AT_ONCE`...
-const JOB_SHARE: f64 = 0.008;
+const JOB_SHARE: f64 = 0.013;
 const MOST_AT_ONCE: f64 = 0.4;
 /// ...and this share more if it is as fast as the favourite, falling off with the square...
 const CLOSE_SHARE: f64 = 0.15;
