@@ -8,7 +8,7 @@ mod library;
 mod look;
 mod search;
 
-use eframe::egui::{self, Align2, FontId, Frame, Margin, RichText, ScrollArea, Ui};
+use eframe::egui::{self, Align2, FontId, Frame, Margin, RichText, ScrollArea, Sense, Ui};
 use lidka_host::protocol::{Action, Input, JobKind, Panel};
 use lucide_icons::Icon;
 
@@ -120,14 +120,16 @@ impl Side {
                 let button = ui.add(IconButton::new(icon, &label).side(SIDE).chosen(is_chosen));
                 let colour = if is_chosen { Colours::of(ui).accent } else { Colours::of(ui).muted };
                 let place = button.rect.center_bottom() + egui::vec2(0.0, 2.0);
-                ui.painter().text(
+                let caption = ui.painter().text(
                     place,
                     Align2::CENTER_TOP,
                     title,
                     FontId::proportional(CAPTION),
                     colour,
                 );
-                if button.clicked() {
+                if button.clicked()
+                    || ui.interact(caption, button.id.with("caption"), Sense::CLICK).clicked()
+                {
                     self.page = page;
                     if page == Page::Files {
                         desk.ask(Action::Files);
