@@ -6,7 +6,7 @@
 //! of the key's hash, so that a look-up rarely reads a wrong entry. The index is at most half full.
 //!
 //! Look-ups and insertions take `&self` and may run on several threads, with no lock and no
-//! compare-and-swap. If two fill one slot at once, one entry drops out of the index and its key may
+//! compare-and-swap. If two write one slot at once, one entry drops out of the index and its key may
 //! get a second handle. That wastes a little work and changes no result.
 //!
 //! Insertions never grow the table: callers watch [`Table::spare`], and stop for [`Upkeep`] before
