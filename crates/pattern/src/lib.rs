@@ -14,6 +14,7 @@
 //! ```
 
 mod align;
+mod bits;
 mod builder;
 mod combine;
 mod geometry;
@@ -26,6 +27,7 @@ mod transform;
 mod walk;
 mod world;
 
+pub use bits::set_bits;
 pub use builder::PatternBuilder;
 pub use combine::Combine;
 pub use geometry::{BigPoint, BigRect};

@@ -1,6 +1,8 @@
 //! Patterns to and from NumPy arrays.
 
-use lidka_pattern::{BigPoint, BigRect, Cell, LEAF_SIDE, Leaf, Pattern, PlacedLeaf, World};
+use lidka_pattern::{
+    BigPoint, BigRect, Cell, LEAF_SIDE, Leaf, Pattern, PlacedLeaf, World, set_bits,
+};
 use lidka_rules::{Grid, Rule, Topology};
 use num_traits::ToPrimitive;
 use numpy::ndarray::Dimension;
@@ -147,7 +149,9 @@ pub fn to_cells<'py>(
             for (row, (placed, occupied)) in
                 (0..LEAF_SIDE).flat_map(|row| band.iter().map(move |it| (row, it)))
             {
-                for (column, entry) in set_bits(occupied[row]).zip(&mut entries) {
+                for (column, entry) in
+                    set_bits(occupied[row].into()).map(|bit| bit as usize).zip(&mut entries)
+                {
                     (entry[0], entry[1]) = (placed.x + column as i64, placed.y + row as i64);
                     if with_states {
                         entry[2] = placed.leaf.state(column, row).into();
@@ -159,12 +163,4 @@ pub fn to_cells<'py>(
     })?;
     drop(borrowed);
     Ok(array)
-}
-
-fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then_some(word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use lidka_pattern::set_bits;
+
 use super::quad::{LEAF, Quad};
 use super::step::Pace;
 use super::store::{Full, Store};
@@ -136,15 +138,8 @@ impl Marks {
 
     /// The marked entries in some of the words.
     fn among(&self, words: Range<usize>) -> impl Iterator<Item = Handle> {
-        let bits =
-            |word: u64| std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        (64 * words.start as Handle..).step_by(64).zip(&self.words[words]).flat_map(
-            move |(first, &word)| {
-                bits(word)
-                    .take_while(|&rest| rest != 0)
-                    .map(move |rest| first + rest.trailing_zeros())
-            },
-        )
+        let words = (64 * words.start as Handle..).step_by(64).zip(&self.words[words]);
+        words.flat_map(|(first, &word)| set_bits(word).map(move |bit| first + bit))
     }
 }
 

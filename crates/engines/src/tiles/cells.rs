@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use lidka_kernel::tile::{COLUMNS, SIDE, Tile};
 use lidka_kernel::{Kernel, MAX_PLANES, Simd, SimdTask, Vector};
-use lidka_pattern::{BigPoint, LEAF_LEVEL, LEAF_SIDE, Pattern, PlacedLeaf, Plane};
+use lidka_pattern::{BigPoint, LEAF_LEVEL, LEAF_SIDE, Pattern, PlacedLeaf, Plane, set_bits};
 
 use super::map::{Phase, TileMap};
 use super::visit::{Bench, Source};
@@ -128,11 +128,8 @@ impl SimdTask for Preview<'_> {
 
 /// The cells of the tile that starts at (left, top).
 pub fn cells_of(tile: &Tile, (left, top): (i64, i64)) -> impl Iterator<Item = (i64, i64)> + '_ {
-    (top..).zip(&tile.0).flat_map(move |(y, &row)| {
-        let bits = std::iter::successors(Some(row), |bits| Some(bits & bits.wrapping_sub(1)));
-        bits.take_while(|&bits| bits != 0)
-            .map(move |bits| (left + i64::from(bits.trailing_zeros()), y))
-    })
+    let rows = (top..).zip(&tile.0);
+    rows.flat_map(move |(y, &row)| set_bits(row.into()).map(move |x| (left + i64::from(x), y)))
 }
 
 /// A task only so that bits are counted by the processor's own instruction.
