@@ -35,8 +35,6 @@ pub struct Pages<T> {
     items: NonNull<[T]>,
     /// The most items that the slice can grow to where it lies.
     capacity: usize,
-    /// The items from here on are still zero.
-    touched: usize,
     map: MmapMut,
 }
 
@@ -60,7 +58,7 @@ impl<T: Plain> Pages<T> {
         }
         let offset = map.as_ptr().addr().wrapping_neg() % align;
         let start = NonNull::from(&mut map[offset..]).cast();
-        Some(Self { items: NonNull::slice_from_raw_parts(start, 0), capacity, touched: 0, map })
+        Some(Self { items: NonNull::slice_from_raw_parts(start, 0), capacity, map })
     }
 
     pub fn capacity(&self) -> usize {
@@ -74,12 +72,6 @@ impl<T: Plain> Pages<T> {
             self.release_after(len);
         }
         self.items = NonNull::slice_from_raw_parts(self.items.cast(), len);
-        self.touched = self.touched.max(len);
-    }
-
-    /// How many of the first items may not be zero.
-    pub fn touched(&self) -> usize {
-        self.touched
     }
 
     /// Makes some items zero.

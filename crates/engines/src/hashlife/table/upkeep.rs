@@ -136,7 +136,8 @@ impl<const W: usize, M: Memo> Upkeep for Table<W, M> {
                 reservations.into_iter().find_map(|room| Pages::with_capacity(room / 2))?;
         }
         self.entries.set_len(room);
-        self.stale = 0..self.index.touched().min(room / 2);
+        // Even new pages are cleared, or the first entries would fault them all in with no pause.
+        self.stale = 0..room / 2;
         self.index.set_len(room / 2);
         self.handle_bits = room.next_power_of_two() as u32 - 1;
         self.unindexed = 1..self.used();
