@@ -9,3 +9,13 @@ pub fn trim() {
         libc::malloc_trim(0);
     }
 }
+
+/// From now on, has large blocks go back as they are freed. Otherwise glibc keeps up to 64 MB of
+/// them for each thread, where [`trim`] cannot reach.
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it may be called at any time, and changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}

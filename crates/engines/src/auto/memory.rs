@@ -1,9 +1,11 @@
 //! One budget for all the contenders.
 
+use std::sync::Once;
+
 use lidka_pattern::{NODE_BYTES, World};
 
 use super::Auto;
-use super::contender::{Contender, leaves};
+use super::contender::{Contender, Kind, leaves};
 use super::schedule::Turn;
 use crate::{Engine, EngineError};
 
@@ -38,6 +40,10 @@ impl Auto {
         let small = self.options.memory / SMALL_SHARE;
         let is_crowded = self.held_by_others(turn.contender) > small;
         let contender = &mut self.contenders[turn.contender];
+        if contender.kind == Kind::Direct && contender.memory_bytes() > small / 2 {
+            static ONCE: Once = Once::new();
+            ONCE.call_once(crate::heap::return_large_blocks);
+        }
         let is_out = |error: &mut _| is_crowded && matches!(error, EngineError::OutOfMemory { .. });
         let was_crowded_out = contender.failure.take_if(is_out).is_some();
         if was_crowded_out {
