@@ -9,7 +9,8 @@ use super::contender::{Contender, Kind, leaves};
 use super::schedule::Turn;
 use crate::{Engine, EngineError};
 
-/// Engines that hold less than one part in this many of the budget are not worth unloading.
+/// Less than one part in this many of the budget is too little to crowd an engine out, and no turn
+/// gets less than that.
 const SMALL_SHARE: usize = 8;
 
 impl Auto {

@@ -119,8 +119,8 @@ fn anchor_for(world: &World) -> BigPoint {
 
 impl Engine for ByteTiles {
     fn load(&mut self, world: &World) -> Result<(), EngineError> {
-        let (Options { isa, threads, .. }, memory) =
-            (self.options.clone(), self.options.memory_for_cells());
+        let Options { isa, threads, .. } = self.options;
+        let memory = self.options.memory_for_cells();
         let edges = Edges::new(world.rule.topology());
         let (packing, mut schedule) = match world.rule.transition() {
             Transition::Local(_) => {

@@ -171,6 +171,7 @@ impl Frame {
             }
             // The corners are the quarters, whose entries are at hand.
             let quarters = quad.quarters();
+            // One check here spares one for each corner.
             assert!(self.pending.len <= PARTS - 4);
             for (quarter, corner) in [(0, 0), (1, 2), (2, 6), (3, 8)] {
                 let result = nodes.entry(quarters[quarter]).result();

@@ -26,19 +26,15 @@ impl Quad {
     /// The square that straddles `self` and its neighbour to the east.
     #[inline(always)]
     pub fn towards_east(self, east: Self) -> Self {
-        {
-            let ([_, ne, _, se], [nw, _, sw, _]) = (self.quarters(), east.quarters());
-            Self::new([ne, nw, se, sw])
-        }
+        let ([_, ne, _, se], [nw, _, sw, _]) = (self.quarters(), east.quarters());
+        Self::new([ne, nw, se, sw])
     }
 
     /// The square that straddles `self` and its neighbour to the south.
     #[inline(always)]
     pub fn towards_south(self, south: Self) -> Self {
-        {
-            let ([_, _, sw, se], [nw, ne, _, _]) = (self.quarters(), south.quarters());
-            Self::new([sw, se, nw, ne])
-        }
+        let ([_, _, sw, se], [nw, ne, _, _]) = (self.quarters(), south.quarters());
+        Self::new([sw, se, nw, ne])
     }
 
     /// The square in the middle of four.
