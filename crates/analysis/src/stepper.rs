@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use lidka_engines::{Options, Stop};
 use lidka_kernel::{Isa, Kernel, Logic, Simd, Square, Task, step_square};
-use lidka_pattern::{BigPoint, Cell, World};
+use lidka_pattern::{BigPoint, Cell, World, set_bits};
 use lidka_rules::{Rule, Tiling, Topology, Transition};
 
 use crate::run::Run;
@@ -112,11 +112,9 @@ fn step_in_squares(
         let band_top = top + INNER * band[0].0.1;
         for y in 1..=INNER.min(area.bottom + 1 - band_top) {
             for ((column, _), square) in band {
-                let mut bits = square.row(y) & ((1 << INNER) - 1) << 1;
-                while bits != 0 {
-                    let x = left + INNER * column + i64::from(bits.trailing_zeros());
+                for bit in set_bits((square.row(y) & ((1 << INNER) - 1) << 1).into()) {
+                    let x = left + INNER * column + i64::from(bit);
                     cells.push(Cell { x, y: band_top + y, state: 1 });
-                    bits &= bits - 1;
                 }
             }
         }

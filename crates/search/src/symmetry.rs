@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use lidka_pattern::set_bits;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -120,11 +121,9 @@ impl Symmetry {
         cells.clear();
         let width = self.row_length();
         for (word, bytes) in (0..).zip(Sha256::digest(seed).as_chunks().0) {
-            let mut bits = u64::from_be_bytes(*bytes);
-            while bits != 0 {
-                let index = 64 * word + 63 - bits.trailing_zeros() as i32;
+            for bit in set_bits(u64::from_be_bytes(*bytes)) {
+                let index = 64 * word + 63 - bit as i32;
                 cells.push((index & (width - 1), index >> width.ilog2()));
-                bits &= bits - 1;
             }
         }
         if matches!(self, Self::D2_X | Self::D4_X1 | Self::D4_X4 | Self::D8_1 | Self::D8_4) {

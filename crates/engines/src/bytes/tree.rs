@@ -3,6 +3,7 @@
 //! A lookup cannot be vectorised, but in circuits and loops nearly all cells are at rest.
 
 use lidka_kernel::Isa;
+use lidka_pattern::set_bits;
 use lidka_rules::{TreeRule, TreeWork};
 
 use super::dispatch::vectorised;
@@ -98,9 +99,8 @@ impl TreeWork for Lookups<'_> {
     fn run(self, next_state: impl Fn([u8; 9]) -> u8) {
         let rows = self.cells.0.array_windows::<3>();
         for ((rows, bits), next) in rows.zip(&mut self.mask.0).zip(self.next) {
-            let (mut waiting, mut changed) = (*bits, 0);
-            while waiting != 0 {
-                let x = waiting.trailing_zeros() as usize;
+            let mut changed = 0;
+            for x in set_bits(*bits).map(|x| x as usize) {
                 let [above, row, below] = rows;
                 let (w, c, e) = (MARGIN + x - 1, MARGIN + x, MARGIN + x + 1);
                 #[rustfmt::skip]
@@ -111,7 +111,6 @@ impl TreeWork for Lookups<'_> {
                 ];
                 next[x] = next_state(cells);
                 changed |= u64::from(next[x] != cells[4]) << x;
-                waiting &= waiting - 1;
             }
             *bits = changed;
         }
