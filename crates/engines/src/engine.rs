@@ -22,7 +22,8 @@ pub trait Engine: Send {
     /// The engine holds a whole generation afterwards, even after running out of memory.
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError>;
 
-    /// The present world.
+    /// The present world. Within [`lidka_pattern::unless_cancelled`] it may be given up, which
+    /// leaves the engine as it was.
     fn snapshot(&mut self) -> Result<World, EngineError>;
 
     fn population(&mut self) -> Result<BigUint, EngineError> {

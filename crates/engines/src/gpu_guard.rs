@@ -52,8 +52,13 @@ impl GpuGuard {
             return result;
         }
         self.engine = Box::new(Direct::new(&self.options, true));
-        self.engine.load(&self.checkpoint)?;
-        self.engine.advance(&(&self.generation - &self.checkpoint.generation), &Stop::new())?;
+        // A snapshot that is cancelled must not leave this half done.
+        let never = Stop::new();
+        let catch_up = || {
+            self.engine.load(&self.checkpoint)?;
+            self.engine.advance(&(&self.generation - &self.checkpoint.generation), &never)
+        };
+        never.unless_cancelled(catch_up).transpose()?;
         call(&mut *self.engine)
     }
 
@@ -76,7 +81,7 @@ impl Engine for GpuGuard {
         let mut left = by.clone();
         loop {
             if Instant::now() >= self.checkpoint_due {
-                self.snapshot()?;
+                stop.unless_cancelled(|| self.snapshot()).transpose()?;
             }
             let slice = stop.within(LEAST_BETWEEN_CHECKPOINTS);
             let done = self.guarded(|engine| engine.advance(&left, &slice))?;

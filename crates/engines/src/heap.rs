@@ -14,8 +14,9 @@ pub fn trim() {
 /// them for each thread, where [`trim`] cannot reach.
 pub fn return_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it may be called at any time, and changes only where later blocks come from.
+    // SAFETY: it may be called at any time, and changes only where blocks come from and go.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
     }
 }

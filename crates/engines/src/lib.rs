@@ -21,6 +21,7 @@ mod engine;
 mod gpu_guard;
 mod hashlife;
 mod heap;
+mod linger;
 mod options;
 mod planes;
 mod stop;

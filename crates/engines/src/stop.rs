@@ -33,6 +33,11 @@ impl Stop {
         self.cancelled.load(Ordering::Relaxed)
     }
 
+    /// Runs `work`, which takes a snapshot, and gives it up if this is cancelled meanwhile.
+    pub(crate) fn unless_cancelled<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        lidka_pattern::unless_cancelled(&self.cancelled, work)
+    }
+
     /// Whether to stop now. With a deadline this reads the clock, which takes some 30 ns.
     pub fn requested(&self) -> bool {
         self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)

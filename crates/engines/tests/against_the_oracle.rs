@@ -7,7 +7,9 @@ use lidka_engines::{
     Engine, EngineChoice, EngineError, Isa, Options, Stop, new_engine, step_batch,
 };
 use lidka_oracle::{any_rule, any_topology, bounded, config, local_rule, small_world, world};
-use lidka_pattern::{BigPoint, BigUint, Combine, Pattern, PatternBuilder, Transform, World};
+use lidka_pattern::{
+    BigPoint, BigUint, Combine, Pattern, PatternBuilder, Transform, World, unless_cancelled,
+};
 use lidka_rules::{Rule, Topology};
 use proptest::prelude::*;
 
@@ -307,6 +309,37 @@ fn a_cancelled_load_is_given_up_and_can_be_made_again() {
     assert_eq!(auto.snapshot().unwrap(), start);
     auto.advance(&5u32.into(), &Stop::new()).unwrap();
     assert_eq!(auto.snapshot().unwrap(), expected);
+}
+
+#[test]
+fn a_cancelled_snapshot_is_given_up_and_loses_nothing() {
+    let open = ["B3/S23", "345/2/4", "LifeHistory"].map(|rule| (rule, EngineChoice::Hash));
+    let direct = ["B3/S23", "B3/S23:K70*,60"]
+        .into_iter()
+        .flat_map(|rule| [(rule, EngineChoice::Tiles), (rule, EngineChoice::Dense)]);
+    let wide = ("R2,C2,S5-9,B6-7", EngineChoice::Auto);
+    for (rule, choice) in open.into_iter().chain(direct).chain([wide]) {
+        let (start, mut engine) = (soup(rule, 70, 60), engine(choice, Isa::best(), 1));
+        engine.load(&start).unwrap();
+        for generation in [5, 10] {
+            engine.advance(&5u8.into(), &Stop::new()).unwrap();
+            assert!(unless_cancelled(&Arc::new(true.into()), || engine.snapshot()).is_none());
+            assert_eq!(engine.snapshot().unwrap(), lidka_oracle::advance(&start, generation));
+        }
+    }
+}
+
+#[test]
+fn a_board_that_is_cancelled_as_it_grows_goes_on() {
+    let (start, cancelled) = (soup("B2/S", 40, 40), Stop::new());
+    cancelled.cancel();
+    let mut dense = engine(EngineChoice::Dense, Isa::best(), 1);
+    dense.load(&start).unwrap();
+    for _ in 0..90 {
+        assert_eq!(dense.advance(&1u8.into(), &cancelled), Ok(BigUint::ZERO));
+        dense.advance(&1u8.into(), &Stop::new()).unwrap();
+    }
+    assert_eq!(dense.snapshot().unwrap(), lidka_oracle::advance(&start, 90));
 }
 
 #[test]

@@ -14,12 +14,15 @@ fn peak_resident_bytes() -> usize {
 fn an_explosion_that_tries_every_engine_stays_near_the_budget() {
     const BUDGET: usize = 24 << 20;
     let seed = Pattern::from_points([(0, 0), (1, 0), (0, 1), (2, 1), (1, 2)]);
-    let mut engine = Auto::new(&Options { memory: BUDGET, threads: 1, ..Options::default() });
-    engine.load(&World::new(seed, "B1/S1".parse::<lidka_rules::Rule>().unwrap())).unwrap();
-    engine.advance(&10u32.into(), &Stop::new()).unwrap();
+    let start = World::new(seed, "B1/S1".parse::<lidka_rules::Rule>().unwrap());
+    lidka_engines::advance(&start, 10u32).unwrap();
     let before = peak_resident_bytes();
-    let result = engine.advance(&1_000_000_000u32.into(), &Stop::new());
-    assert!(matches!(result, Err(EngineError::OutOfMemory { .. })), "{result:?}");
-    let growth = peak_resident_bytes() - before;
-    assert!((BUDGET / 2..BUDGET * 7 / 4).contains(&growth), "{} MB", growth >> 20);
+    for threads in [1, 2] {
+        let mut engine = Auto::new(&Options { memory: BUDGET, threads, ..Options::default() });
+        engine.load(&start).unwrap();
+        let result = engine.advance(&1_000_000_000u32.into(), &Stop::new());
+        assert!(matches!(result, Err(EngineError::OutOfMemory { .. })), "{result:?}");
+        let growth = peak_resident_bytes() - before;
+        assert!((BUDGET / 2..BUDGET * 7 / 4).contains(&growth), "{} MB", growth >> 20);
+    }
 }

@@ -126,6 +126,7 @@ impl Pattern {
     ) -> Self {
         let mut nodes: Vec<_> = leaves
             .into_iter()
+            .inspect(|_| crate::check_cancelled())
             .map(|(column, row, leaf)| ([column, row], Node::leaf(leaf)))
             .filter(|(_, node)| node.is_some())
             .collect();

@@ -16,11 +16,13 @@
 mod align;
 mod bits;
 mod builder;
+mod cancel;
 mod combine;
 mod geometry;
 mod leaf;
 mod measure;
 mod node;
+mod outline;
 mod pattern;
 mod room;
 mod transform;
@@ -29,11 +31,13 @@ mod world;
 
 pub use bits::set_bits;
 pub use builder::PatternBuilder;
+pub use cancel::{check_cancelled, is_cancelled, unless_cancelled};
 pub use combine::Combine;
 pub use geometry::{BigPoint, BigRect};
 pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Plane};
 pub use node::{Content, MAX_LEVEL, NODE_BYTES, Node, NodeId, Square};
 pub use num_bigint::{BigInt, BigUint};
+pub use outline::{Quadtree, bounds_within};
 pub use pattern::Pattern;
 pub use room::{NoRoom, room, with_room};
 pub use transform::Transform;

@@ -3,11 +3,12 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{HashMap, HashSet};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use crate::node::with_stack_for;
 use crate::{
-    BigPoint, BigRect, Content, LEAF_SIDE, Leaf, NODE_BYTES, Node, NodeId, Pattern, Plane,
+    BigRect, Content, LEAF_SIDE, Leaf, NODE_BYTES, Node, NodeId, Pattern, Plane, Quadtree,
+    bounds_within,
 };
 
 impl Pattern {
@@ -20,10 +21,7 @@ impl Pattern {
 
     /// The smallest rectangle that holds every cell.
     pub fn bounds(&self) -> Option<BigRect> {
-        let root = self.root()?;
-        let corner =
-            |far| &self.origin + &BigPoint::new(edge(root, Axis::X, far), edge(root, Axis::Y, far));
-        Some(BigRect::spanning(&corner(false), &corner(true)))
+        Some(bounds_within(&**self.root()?, self.level()).shifted(&self.origin))
     }
 
     /// The highest state of any cell.
@@ -128,51 +126,22 @@ fn fingerprint(node: &Node, memo: &mut HashMap<NodeId, u64>) -> u64 {
     hash
 }
 
-#[derive(Clone, Copy)]
-enum Axis {
-    X,
-    Y,
-}
+impl Quadtree for &Node {
+    fn identity(self) -> impl Ord {
+        self.id()
+    }
 
-/// The least coordinate of any cell, or the greatest if `far`. Only the nodes along that edge
-/// are visited.
-fn edge(root: &Node, axis: Axis, far: bool) -> BigInt {
-    let halves = match axis {
-        Axis::X => [[0, 2], [1, 3]],
-        Axis::Y => [[0, 1], [2, 3]],
-    };
-    let mut position = BigInt::ZERO;
-    let mut front = vec![root];
-    let mut next = Vec::new();
-    while let Content::Branch(_) = front[0].content() {
-        for half in [far, !far] {
-            for node in &front {
-                if let Content::Branch(children) = node.content() {
-                    next.extend(
-                        halves[usize::from(half)].iter().filter_map(|&at| children[at].as_deref()),
-                    );
-                }
-            }
-            if !next.is_empty() {
-                position.set_bit((front[0].level() - 1).into(), half);
-                break;
-            }
-        }
-        next.sort_unstable_by_key(|node| node.id());
-        next.dedup_by_key(|node| node.id());
-        std::mem::swap(&mut front, &mut next);
-        next.clear();
-    }
-    let mut used = 0u32;
-    for node in front {
-        if let Content::Leaf(leaf) = node.content() {
-            for (y, row) in leaf.occupied().into_iter().enumerate() {
-                used |= match axis {
-                    Axis::X => row,
-                    Axis::Y => u32::from(row != 0) << y,
-                };
-            }
+    fn quarters(self) -> [Option<Self>; 4] {
+        match self.content() {
+            Content::Branch(children) => children.each_ref().map(Option::as_deref),
+            Content::Leaf(_) => [None; 4],
         }
     }
-    position + if far { used.ilog2() } else { used.trailing_zeros() }
+
+    fn occupied(self) -> Plane {
+        match self.content() {
+            Content::Leaf(leaf) => leaf.occupied(),
+            Content::Branch(_) => [0; LEAF_SIDE],
+        }
+    }
 }

@@ -46,9 +46,10 @@ pub fn room() -> usize {
     ROOM.get().unwrap_or(usize::MAX)
 }
 
-/// Takes the number of nodes that an operation has built so far.
+/// Takes the number of nodes that an operation has built so far. It may be cancelled here too.
 #[inline]
 pub(crate) fn check_nodes(nodes: usize) {
+    crate::check_cancelled();
     if nodes > room() / crate::NODE_BYTES {
         give_up(NoRoom::Memory(room()));
     }

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cycle::CycleFinder;
+use super::memory::bytes_if_large;
 use crate::tiles::size_of_box;
 use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
 
@@ -100,10 +101,16 @@ impl Direct {
         }
     }
 
-    /// Unless it returns `true`, the present layout is left as it was.
-    fn load_as(&mut self, dense: bool, world: &World, stop: &Stop) -> Result<bool, EngineError> {
-        // The two layouts are alive together.
-        let memory = self.options.memory.saturating_sub(self.stats().memory_bytes);
+    /// Unless it returns `true`, the present layout is left as it was. So much of the budget is
+    /// `taken` until then.
+    fn load_as(
+        &mut self,
+        dense: bool,
+        world: &World,
+        taken: usize,
+        stop: &Stop,
+    ) -> Result<bool, EngineError> {
+        let memory = self.options.memory.saturating_sub(taken);
         let options = Options { memory, ..self.options.clone() };
         let mut layout = match dense {
             true => Layout::Dense(Box::new(Dense::new(&options))),
@@ -131,8 +138,16 @@ impl Direct {
 
     /// Moves to the other layout, or stays if that does not fit; returns whether it moved.
     fn switch(&mut self, stop: &Stop) -> Result<bool, EngineError> {
-        let (world, was_dense) = (self.snapshot()?, matches!(self.layout, Layout::Dense(_)));
-        let moved = self.load_as(!was_dense, &world, stop);
+        let Some(world) = stop.unless_cancelled(|| self.snapshot()).transpose()? else {
+            return Ok(false);
+        };
+        let world_bytes = bytes_if_large(&world, self.options.memory);
+        let taken = self.stats().memory_bytes + world_bytes;
+        let moved = self.load_as(!matches!(self.layout, Layout::Dense(_)), &world, taken, stop);
+        drop(world);
+        if world_bytes > 0 {
+            crate::heap::trim();
+        }
         if moved.is_err() {
             self.next_review = self.since_load.saturating_mul(2);
         }
@@ -170,15 +185,15 @@ impl Direct {
                 Err(error) => return Err(error),
             };
             self.count(&done, &mut left);
-            if self.cycle.until_sample(self.since_load, &left) == Some(0) {
-                let world = self.snapshot()?;
-                if let Some(period) = self.cycle.sample(self.since_load, &world) {
-                    let skipped = &left - &left % period;
-                    let later = World { generation: world.generation + &skipped, ..world };
-                    self.engine().load(&later)?;
-                    self.generation = later.generation;
-                    left -= skipped;
-                }
+            if self.cycle.until_sample(self.since_load, &left) == Some(0)
+                && let Some(world) = stop.unless_cancelled(|| self.snapshot()).transpose()?
+                && let Some(period) = self.cycle.sample(self.since_load, &world)
+            {
+                let skipped = &left - &left % period;
+                let later = World { generation: world.generation + &skipped, ..world };
+                self.engine().load(&later)?;
+                self.generation = later.generation;
+                left -= skipped;
             }
             if stop.requested() {
                 break;
@@ -208,7 +223,10 @@ impl Direct {
                 (0, tiles.workload() as f64 * TILE_COST, dense, dense)
             }
             Layout::Dense(dense) => {
-                let awake = dense.advance_and_compare(ACTIVITY_BLOCK)? * dense.cells() / TILE_CELLS;
+                let Some(share) = dense.advance_and_compare(ACTIVITY_BLOCK, stop)? else {
+                    return Ok(0);
+                };
+                let awake = share * dense.cells() / TILE_CELLS;
                 let cost = dense.cells() + DENSE_OVERHEAD;
                 (2, cost, awake * TILE_COST * edge_factor(&self.rule), cost)
             }
@@ -248,7 +266,7 @@ impl Engine for Direct {
             return self.engine().load_unless_cancelled(world, stop);
         }
         if !self.adaptive {
-            return self.load_as(false, world, stop);
+            return self.load_as(false, world, 0, stop);
         }
         self.next_review = FIRST_REVIEW;
         // Nothing is known about activity yet: suppose that every leaf has some.
@@ -257,7 +275,7 @@ impl Engine for Direct {
         let span = size_of_box(world.pattern.bounds());
         let dense =
             tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * self.hysteresis();
-        self.load_as(dense, world, stop).or_else(|_| self.load_as(!dense, world, stop))
+        self.load_as(dense, world, 0, stop).or_else(|_| self.load_as(!dense, world, 0, stop))
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {

@@ -13,6 +13,12 @@ use crate::{Engine, EngineError};
 /// gets less than that.
 const SMALL_SHARE: usize = 8;
 
+/// The memory that a world takes, or 0 if that is plainly a small share of `budget`.
+pub fn bytes_if_large(world: &World, budget: usize) -> usize {
+    let unshared = (leaves(world) * 4.0 / 3.0 * NODE_BYTES as f64) as usize;
+    if unshared < budget / SMALL_SHARE { 0 } else { world.pattern.heap_bytes() }
+}
+
 impl Auto {
     pub(super) fn held_bytes(&self) -> usize {
         self.contenders.iter().map(Contender::memory_bytes).sum()
@@ -22,11 +28,10 @@ impl Auto {
         self.held_bytes() - self.contenders[index].memory_bytes()
     }
 
-    /// Counts a world that passes from one engine to another, and stays alive while that one runs.
-    pub(super) fn note_handover(&mut self, world: &World) {
-        let unshared = (leaves(world) * 4.0 / 3.0 * NODE_BYTES as f64) as usize;
-        let is_small = unshared < self.options.memory / SMALL_SHARE;
-        self.handover_bytes = if is_small { 0 } else { world.pattern.heap_bytes() };
+    /// Counts the known world, which passes from one engine to another and stays alive while that
+    /// one runs.
+    pub(super) fn note_handover(&mut self) {
+        self.handover_bytes = bytes_if_large(&self.known, self.options.memory);
     }
 
     /// What a contender may use in its next turn.
@@ -70,6 +75,7 @@ impl Auto {
         self.snapshot()?;
         if let Some(front) = self.front.take() {
             self.contenders[front].unload();
+            self.note_handover();
         }
         Ok(())
     }

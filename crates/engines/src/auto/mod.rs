@@ -110,18 +110,19 @@ impl Auto {
 
     /// Loads the present world into a contender, unless a look at that world changes the plan.
     fn bring_to_front(&mut self, turn: &Turn, stop: &Stop) -> Result<bool, EngineError> {
-        let world = self.snapshot()?;
+        let Some(world) = stop.unless_cancelled(|| self.snapshot()).transpose()? else {
+            return Ok(false);
+        };
         if let Some(front) = self.front.filter(|&front| self.contenders[front].kind == Kind::Direct)
         {
             // Its rate was measured on the pattern as it is now, not as it was loaded.
             self.contenders[front].leaves = leaves(&world);
         }
-        if self.front.is_some() {
-            self.note_handover(&world);
-        }
-        // An engine that has run out of memory must not keep it while the next one loads.
-        if self.front.is_some_and(|front| self.contenders[front].failure.is_some()) {
-            self.vacate_front()?;
+        match self.front {
+            // An engine that has run out of memory must not keep it while the next one loads.
+            Some(front) if self.contenders[front].failure.is_some() => self.vacate_front()?,
+            Some(_) => self.note_handover(),
+            None => {}
         }
         let options = Options { memory: self.budget_for(turn.contender), ..self.options.clone() };
         let contender = &mut self.contenders[turn.contender];

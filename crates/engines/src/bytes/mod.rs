@@ -188,8 +188,8 @@ impl Engine for ByteTiles {
     }
 
     fn snapshot(&mut self) -> Result<World, EngineError> {
-        if std::mem::take(&mut self.stale) {
-            self.world.pattern = self.sheet.pattern(&self.anchor);
+        if self.stale {
+            (self.world.pattern, self.stale) = (self.sheet.pattern(&self.anchor), false);
         }
         Ok(self.world.clone())
     }

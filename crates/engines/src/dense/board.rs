@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::buffer::Buffer;
 use super::fold::{Axis, BITS, Fold};
 use super::sweep::Sweep;
+use crate::linger::await_next_pass;
 use crate::{Options, Stop};
 
 /// What a band's rings may take: most of a level-2 cache.
@@ -140,7 +141,8 @@ impl Board {
         match rings.as_mut_slice() {
             [rings] => sweep((0, (cells, rings))),
             rings => {
-                cells.par_chunks_mut(band_rows * row_words).zip(rings).enumerate().for_each(sweep)
+                cells.par_chunks_mut(band_rows * row_words).zip(rings).enumerate().for_each(sweep);
+                await_next_pass(self.rings.len() - 1);
             }
         }
         let finished = !stop.is_cancelled();

@@ -4,7 +4,7 @@
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 use lidka_kernel::{Bits, Rows, Simd, SimdTask, Vector};
-use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PlacedLeaf};
+use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PlacedLeaf, check_cancelled};
 
 use super::buffer::Buffer;
 use super::fold::{BITS, Fold};
@@ -22,9 +22,11 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
-    pub fn new(fold: &Fold) -> Self {
+    /// Room for a board with a `border` of dead cells, across and down.
+    pub fn new(fold: &Fold, border: [usize; 2]) -> Self {
+        let (width, height) = (fold.across.cells + 2 * border[0], fold.down.cells + 2 * border[1]);
         // Spare words let a leaf, or a run of rows, be read or written at any position.
-        let (columns, height) = (fold.across.cells / 32 + 3, fold.down.cells + LEAF_SIDE + RUN);
+        let (columns, height) = (width / 32 + 3, height + LEAF_SIDE + RUN);
         Self {
             words: vec![0; columns * height * fold.planes],
             columns,
@@ -35,29 +37,17 @@ impl Bitmap {
 
     /// Adds a leaf whose cells are all on the board, though the leaf may overhang it.
     pub fn insert(&mut self, PlacedLeaf { x, y, leaf }: PlacedLeaf) {
-        planes::split(leaf, self.planes, |plane, rows| self.add_column(plane, rows, (x, y)));
-    }
-
-    /// The same for a whole bitmap, which starts at (x, y).
-    pub fn insert_bitmap(&mut self, other: &Self, (x, y): (i64, i64)) {
-        for (nth, rows) in other.words.chunks(other.height).enumerate() {
-            if rows.iter().any(|&row| row != 0) {
-                let x = x + 32 * (nth % other.columns) as i64;
-                self.add_column(nth / other.columns, rows, (x, y));
+        planes::split(leaf, self.planes, |plane, rows| {
+            for column in x.div_euclid(32).max(0)..=(x + 31).div_euclid(32) {
+                let first = self.index(plane, column as usize, 0);
+                planes::overlay(
+                    &mut self.words[first..][..self.height],
+                    !0,
+                    rows,
+                    (x - 32 * column, y),
+                );
             }
-        }
-    }
-
-    fn add_column(&mut self, plane: usize, rows: &[u32], (x, y): (i64, i64)) {
-        for column in x.div_euclid(32).max(0)..=(x + 31).div_euclid(32) {
-            let first = self.index(plane, column as usize, 0);
-            planes::overlay(
-                &mut self.words[first..][..self.height],
-                !0,
-                rows,
-                (x - 32 * column, y),
-            );
-        }
+        });
     }
 
     pub fn to_pattern(&self, corner: &BigPoint) -> Pattern {
@@ -107,7 +97,10 @@ pub struct Refold<'a> {
     pub fold: &'a Fold,
     pub board: &'a mut Buffer,
     pub bitmap: &'a mut Bitmap,
+    /// Where the board's top-left cell lies in the bitmap.
+    pub at: [usize; 2],
     pub unfold: bool,
+    pub may_cancel: bool,
 }
 
 /// Up to 32 columns and a run of rows of every patch.
@@ -129,6 +122,9 @@ impl SimdTask for Refold<'_> {
         let blocks = &mut [[S::Wide::zero(); BITS]; RUN];
         for plane in 0..planes {
             for row in (0..down.length).step_by(RUN) {
+                if self.may_cancel {
+                    check_cancelled();
+                }
                 let rows = RUN.min(down.length - row);
                 for column in (0..across.length).step_by(BITS) {
                     let columns = BITS.min(across.length - column);
@@ -153,9 +149,10 @@ impl Refold<'_> {
     fn fold<S: Simd>(&mut self, piece: Piece, blocks: &mut [[S::Wide; BITS]; RUN]) {
         let (Fold { across, down, .. }, groups) = (*self.fold, S::Wide::LANES / 8);
         for part in 0..BITS * groups {
-            let (x, mut runs) = (across.start(part / groups) + piece.column, [S::Rows::zero(); 8]);
+            let (x, mut runs) =
+                (self.at[0] + across.start(part / groups) + piece.column, [S::Rows::zero(); 8]);
             for lane in 0..8 {
-                let y = down.start(part % groups * 8 + lane) + piece.row;
+                let y = self.at[1] + down.start(part % groups * 8 + lane) + piece.row;
                 runs[lane] = self.bitmap.cells(piece.plane, x, y);
             }
             let rows = S::Rows::transposed(runs);
@@ -186,14 +183,16 @@ impl Refold<'_> {
             transpose(block);
         }
         for part in 0..BITS * groups {
-            let (x, mut rows) =
-                (fold.across.start(part / groups) + piece.column, [S::Rows::zero(); RUN]);
+            let (x, mut rows) = (
+                self.at[0] + fold.across.start(part / groups) + piece.column,
+                [S::Rows::zero(); RUN],
+            );
             for row in 0..RUN {
                 rows[row] = cast_slice(&blocks[row])[part];
             }
             let runs = S::Rows::transposed(rows);
             for lane in 0..8 {
-                let y = fold.down.start(part % groups * 8 + lane) + piece.row;
+                let y = self.at[1] + fold.down.start(part % groups * 8 + lane) + piece.row;
                 self.bitmap.add_cells(piece.plane, x, y, runs[lane]);
             }
         }

@@ -18,6 +18,7 @@ use lidka_rules::Rule;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use self::board::Board;
 use self::measure::{ChangedShare, Population};
 use self::run::{MIN_SIDE, Run, grid_of, margin, needs_ghosts};
 use crate::{Engine, EngineError, Options, Stats, Stop};
@@ -56,10 +57,17 @@ impl Dense {
         })
     }
 
-    /// Runs two generations, and returns the share of `block`-sized squares that changed.
-    pub(crate) fn advance_and_compare(&mut self, block: usize) -> Result<f64, EngineError> {
-        self.make_room(2)?;
-        let Some(run) = &mut self.run else { return Ok(0.0) };
+    /// Runs two generations, and returns the share of `block`-sized squares that changed; or else
+    /// runs none, if it is cancelled first.
+    pub(crate) fn advance_and_compare(
+        &mut self,
+        block: usize,
+        stop: &Stop,
+    ) -> Result<Option<f64>, EngineError> {
+        let Some(run) = &mut self.run else { return Ok(None) };
+        if !run.make_room(2, &self.options, stop)? {
+            return Ok(None);
+        }
         if run.board.depth() >= 2 {
             Self::step(run, &self.options, 2, &Stop::new());
         } else {
@@ -67,23 +75,8 @@ impl Dense {
             Self::step(run, &self.options, 2, &Stop::new());
             run.board.buffers[1].as_mut_slice().copy_from_slice(&before);
         }
-        Ok(run.kernel.isa().run(ChangedShare {
-            fold: &run.board.fold,
-            boards: &run.board.buffers,
-            block,
-        }))
-    }
-
-    /// Ensures that at least `generations`, which are few, can be run.
-    fn make_room(&mut self, generations: u64) -> Result<(), EngineError> {
-        let Some(run) = self.run.as_mut().filter(|run| run.safe_for < generations) else {
-            return Ok(());
-        };
-        run.safe_for = run.room();
-        if run.safe_for < run.least_room() {
-            *run = run.remade(&self.options)?;
-        }
-        Ok(())
+        let Board { fold, buffers: boards, .. } = &run.board;
+        Ok(Some(run.kernel.isa().run(ChangedShare { fold, boards, block })))
     }
 
     fn step(run: &mut Run, options: &Options, limit: u64, stop: &Stop) -> u64 {
@@ -108,8 +101,10 @@ impl Engine for Dense {
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
         let mut left = by.clone();
         while left != BigUint::ZERO {
-            self.make_room(1)?;
             let Some(run) = &mut self.run else { return Ok(by.clone()) };
+            if !run.make_room(1, &self.options, stop)? {
+                break;
+            }
             let limit = left.to_u64().unwrap_or(u64::MAX).min(run.safe_for);
             left -= Self::step(run, &self.options, limit, stop);
             if stop.requested() {

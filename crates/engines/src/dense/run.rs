@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lidka_kernel::Kernel;
-use lidka_pattern::{BigInt, BigPoint, BigRect, Pattern, World};
+use lidka_pattern::{BigInt, BigPoint, BigRect, Pattern, World, check_cancelled};
 use lidka_rules::{Grid, Joins, LocalRule, NeighbourhoodTable, Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -11,6 +11,7 @@ use num_traits::ToPrimitive;
 use super::NAME;
 use super::board::{Board, Ghost};
 use super::cells::{Bitmap, Refold};
+use super::fold::Fold;
 use super::measure::Bounds;
 use crate::{EngineError, Options, Stop, planes};
 
@@ -20,6 +21,8 @@ pub const MIN_SIDE: usize = 32;
 const MIN_ROOM: u64 = 8;
 /// Vector steps between looks at the clock: some 30 microseconds.
 const STEPS_BETWEEN_CHECKS: usize = 16_000;
+/// A board of up to this size is remade in its own memory. That cannot be cancelled, but is brief.
+const RECYCLED_BYTES: usize = 32 << 20;
 
 pub struct Run {
     rule: Arc<Rule>,
@@ -80,44 +83,74 @@ impl Run {
     /// `None` if it was cancelled.
     pub fn new(world: &World, options: &Options, stop: &Stop) -> Result<Option<Self>, EngineError> {
         let pattern = world.clipped_to_grid().pattern;
-        Self::around(world, pattern.bounds(), false, options, None)?.filled_from(&pattern, stop)
+        let run = Self::around(world, pattern.bounds(), false, options, None)?;
+        stop.unless_cancelled(|| run.filled_from(&pattern)).transpose()
     }
 
-    /// The same world, with fresh margins. Unless it fails, this one is left with no cells.
-    pub fn remade(&mut self, options: &Options) -> Result<Self, EngineError> {
+    /// Ensures that at least `generations`, which are few, can be run. Returns `false` if it was
+    /// cancelled first.
+    pub fn make_room(
+        &mut self,
+        generations: u64,
+        options: &Options,
+        stop: &Stop,
+    ) -> Result<bool, EngineError> {
+        if self.safe_for >= generations {
+            return Ok(true);
+        }
+        let outcome = stop.unless_cancelled(|| {
+            self.safe_for = self.room();
+            if self.safe_for < self.least_room() {
+                *self = self.remade(options)?;
+            }
+            Ok(())
+        });
+        Ok(outcome.transpose()?.is_some())
+    }
+
+    /// The same world, with fresh margins. Unless it fails or is cancelled, this one may be left
+    /// with no cells.
+    fn remade(&mut self, options: &Options) -> Result<Self, EngineError> {
         let (world, bounds) = (self.world(Pattern::empty()), self.bounds());
         if !self.board.ghosts.is_empty() {
             // Only a snapshot leaves out the ghosts.
             let run = Self::around(&world, bounds, true, options, None)?;
-            let filled = run.filled_from(&self.snapshot().pattern, &Stop::new())?;
-            return Ok(filled.expect("nothing can cancel it"));
+            return run.filled_from(&self.snapshot().pattern);
         }
-        let (old, old_corner) = (self.bitmap(), self.corner.clone());
-        let mut run = Self::around(&world, bounds, true, options, Some(&mut self.board))?;
-        let offset = (&old_corner - &run.corner).to_i64().expect("the boards overlap");
-        let mut bitmap = Bitmap::new(&run.board.fold);
-        bitmap.insert_bitmap(&old, offset);
-        run.fold_in(bitmap);
+        let Fold { across, down, .. } = self.board.fold;
+        let border = [across, down].map(|axis| margin(axis.cells as u64, true) as usize);
+        let bitmap = self.bitmap(border);
+        let is_recycled = self.memory_bytes <= RECYCLED_BYTES;
+        let old = is_recycled.then_some(&mut self.board);
+        let mut run = Self::around(&world, bounds, true, options, old)?;
+        let (x, y) = (&run.corner - &self.corner).to_i64().expect("the boards overlap");
+        let at = [(border[0] as i64 + x) as usize, (border[1] as i64 + y) as usize];
+        run.fold_in(bitmap, at, !is_recycled);
         Ok(run)
     }
 
-    fn filled_from(mut self, pattern: &Pattern, stop: &Stop) -> Result<Option<Self>, EngineError> {
+    fn filled_from(mut self, pattern: &Pattern) -> Result<Self, EngineError> {
         let generation = || self.generation.clone();
         let too_far = |_| EngineError::OutOfRange { engine: NAME, generation: generation() };
-        let mut bitmap = Bitmap::new(&self.board.fold);
+        let mut bitmap = Bitmap::new(&self.board.fold, [0; 2]);
         for leaf in pattern.leaves(&self.corner).map_err(too_far)? {
-            if stop.is_cancelled() {
-                return Ok(None);
-            }
+            check_cancelled();
             bitmap.insert(leaf);
         }
-        self.fold_in(bitmap);
-        Ok(Some(self))
+        self.fold_in(bitmap, [0; 2], true);
+        Ok(self)
     }
 
-    fn fold_in(&mut self, mut bitmap: Bitmap) {
+    fn fold_in(&mut self, mut bitmap: Bitmap, at: [usize; 2], may_cancel: bool) {
         let Board { fold, buffers: [board, _], .. } = &mut self.board;
-        self.kernel.isa().run(Refold { fold, board, bitmap: &mut bitmap, unfold: false });
+        self.kernel.isa().run(Refold {
+            fold,
+            board,
+            bitmap: &mut bitmap,
+            at,
+            unfold: false,
+            may_cancel,
+        });
     }
 
     /// A board for cells within `bounds`, to be filled, which may take over an `old` one's memory.
@@ -170,7 +203,8 @@ impl Run {
         let ghost_bytes =
             if has_ghosts { 2 * (across.cells + down.cells) * size_of::<Ghost>() } else { 0 };
         let memory_bytes = plan.memory_bytes().saturating_add(ghost_bytes);
-        if memory_bytes > options.memory_for_cells() {
+        // Its snapshots pass through a bitmap, which is half its size.
+        if memory_bytes > options.memory_for_cells() / 5 * 4 {
             return Err(out_of_memory());
         }
 
@@ -222,13 +256,13 @@ impl Run {
 
     /// With less room than this the board is remade, since measuring it again and again would cost
     /// more.
-    pub fn least_room(&self) -> u64 {
+    fn least_room(&self) -> u64 {
         let shorter_side = self.board.fold.across.cells.min(self.board.fold.down.cells);
         MIN_ROOM.max(shorter_side.isqrt() as u64 / 2)
     }
 
     /// The least number of dead cells between the pattern and the end of a margin.
-    pub fn room(&mut self) -> u64 {
+    fn room(&mut self) -> u64 {
         let cells = [self.board.fold.across.cells, self.board.fold.down.cells];
         let Some(used) = self.used() else { return u64::MAX };
         let rooms = (0..2)
@@ -254,10 +288,17 @@ impl Run {
         )
     }
 
-    fn bitmap(&mut self) -> Bitmap {
+    fn bitmap(&mut self, border: [usize; 2]) -> Bitmap {
         let Board { fold, buffers: [board, _], .. } = &mut self.board;
-        let mut bitmap = Bitmap::new(fold);
-        self.kernel.isa().run(Refold { fold, board, bitmap: &mut bitmap, unfold: true });
+        let mut bitmap = Bitmap::new(fold, border);
+        self.kernel.isa().run(Refold {
+            fold,
+            board,
+            bitmap: &mut bitmap,
+            at: border,
+            unfold: true,
+            may_cancel: true,
+        });
         bitmap
     }
 
@@ -266,7 +307,7 @@ impl Run {
     }
 
     pub fn snapshot(&mut self) -> World {
-        let pattern = self.bitmap().to_pattern(&self.corner);
+        let pattern = self.bitmap([0; 2]).to_pattern(&self.corner);
         // Clipping drops the ghosts and whatever has grown beyond them.
         self.world(pattern).clipped_to_grid()
     }

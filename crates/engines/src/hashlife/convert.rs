@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use lidka_pattern::{Content, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Plane, Square};
+use lidka_pattern::{
+    Content, LEAF_LEVEL, LEAF_SIDE, Leaf, Node, NodeId, Plane, Square, check_cancelled,
+};
 
 use super::quad::Quad;
 use super::store::{Full, Store};
@@ -126,6 +128,7 @@ impl Links {
         if let Some(node) = self.nodes.get(&handle) {
             return Some(Arc::clone(node));
         }
+        check_cancelled();
         let mut children = [const { None }; 4];
         if level > LEAF_LEVEL {
             let quarters = store.quad(handle).quarters();

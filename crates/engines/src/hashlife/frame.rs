@@ -114,8 +114,9 @@ impl Frame {
         let wanted_from = if self.insistent { CLAIMED } else { UNKNOWN };
         let pending = &self.pending.handles[..self.pending.len];
         let (mut cursor, mut len) = (self.cursor, 0);
+        // Short batches are slow, and two workers find enough to do without them.
         let most =
-            if workers == 1 { BATCH } else { (pending.len() / workers).clamp(SHARED_BATCH, BATCH) };
+            if workers <= 2 { BATCH } else { (pending.len() / workers).clamp(SHARED_BATCH, BATCH) };
         while cursor < pending.len() && len < most {
             let entry = table.entry(pending[cursor]);
             let result = entry.result();

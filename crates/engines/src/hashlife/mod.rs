@@ -23,6 +23,7 @@ mod convert;
 mod crew;
 mod frame;
 mod leaves;
+mod measure;
 mod pacing;
 mod quad;
 mod step;
@@ -35,7 +36,7 @@ mod worker;
 #[cfg(test)]
 mod tests;
 
-use lidka_pattern::{Pattern, World};
+use lidka_pattern::{BigRect, Pattern, World};
 use lidka_rules::{Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -66,6 +67,8 @@ pub struct HashLife {
     /// Its pattern is out of date if `has_moved`.
     world: World,
     has_moved: bool,
+    /// Whether the population has been asked for since the last load.
+    was_counted: bool,
     universe: Option<Universe>,
     pacing: Pacing,
 }
@@ -80,9 +83,14 @@ impl HashLife {
             options: options.clone(),
             world: World::new(Pattern::empty(), Rule::life()),
             has_moved: false,
+            was_counted: false,
             universe: None,
             pacing: Pacing::default(),
         }
+    }
+
+    fn moved_universe(&mut self) -> Option<&mut Universe> {
+        self.universe.as_mut().filter(|_| self.has_moved)
     }
 
     fn error(&self, failure: Failure) -> EngineError {
@@ -117,7 +125,7 @@ impl Engine for HashLife {
             return Err(EngineError::unsupported(NAME, "it runs only on the open plane"));
         }
         let is_same_rule = self.world.rule.transition() == world.rule.transition();
-        (self.world, self.has_moved) = (world.clone(), false);
+        (self.world, self.has_moved, self.was_counted) = (world.clone(), false, false);
         self.pacing = Pacing::default();
         let reused = self.universe.take().filter(|_| is_same_rule).and_then(|mut universe| {
             let is_loaded = universe.load(&world.pattern, stop).ok()?;
@@ -154,12 +162,26 @@ impl Engine for HashLife {
     }
 
     fn snapshot(&mut self) -> Result<World, EngineError> {
-        if std::mem::take(&mut self.has_moved)
-            && let Some(universe) = &mut self.universe
-        {
-            self.world.pattern = universe.pattern();
+        if let Some(universe) = self.moved_universe() {
+            (self.world.pattern, self.has_moved) = (universe.pattern(), false);
         }
         Ok(self.world.clone())
+    }
+
+    fn population(&mut self) -> Result<BigUint, EngineError> {
+        // Whoever asks twice will go on asking, and snapshots copy only what has changed.
+        let is_first = !std::mem::replace(&mut self.was_counted, true);
+        match self.moved_universe().filter(|_| is_first).and_then(Universe::population) {
+            Some(population) => Ok(population.into()),
+            None => Ok(self.snapshot()?.pattern.population()),
+        }
+    }
+
+    fn bounds(&mut self) -> Result<Option<BigRect>, EngineError> {
+        Ok(match self.moved_universe() {
+            Some(universe) => universe.bounds(),
+            None => self.world.pattern.bounds(),
+        })
     }
 
     fn limit_memory(&mut self, bytes: usize) {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use lidka_oracle as oracle;
-use lidka_pattern::{BigPoint, Combine, MAX_LEVEL, Transform};
+use lidka_pattern::{BigPoint, Combine, MAX_LEVEL, Node, Transform};
 use proptest::prelude::*;
 
 use super::step::Step;
@@ -70,7 +70,10 @@ proptest! {
         for step in steps {
             expected = oracle::advance(&expected, step);
             for engine in &mut engines {
-                prop_assert_eq!(&run(engine, step), &expected);
+                engine.advance(&step.into(), &Stop::new())?;
+                prop_assert_eq!(engine.population()?, expected.pattern.population());
+                prop_assert_eq!(engine.bounds()?, expected.pattern.bounds());
+                prop_assert_eq!(&engine.snapshot()?, &expected);
             }
         }
     }
@@ -101,6 +104,19 @@ proptest! {
         let mut long = loaded(&start, &options(1, 64 << 20));
         universe(&mut long).advance(&step(by), &Stop::new()).unwrap();
         prop_assert_eq!(universe(&mut long).pattern(), run(&mut short, by % 7).pattern);
+    }
+}
+
+#[test]
+fn populations_beyond_machine_integers_are_exact() {
+    let block = Pattern::from_points([(4, 4), (5, 4), (4, 5), (5, 5)]).square(&BigPoint::ZERO, 5);
+    for doublings in [30, 31, 32, 33, 70] {
+        let field = (0..doublings)
+            .fold(block.clone(), |part, _| Node::branch([(); 4].map(|()| part.clone())));
+        let world = World::new(Pattern::new(field, BigPoint::ZERO), Rule::life());
+        let mut engine = loaded(&world, &options(1, 64 << 20));
+        engine.advance(&8u8.into(), &Stop::new()).unwrap();
+        assert_eq!(engine.population(), Ok(BigUint::from(4u8) << (2 * doublings)));
     }
 }
 

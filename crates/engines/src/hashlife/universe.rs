@@ -2,13 +2,16 @@
 
 use std::slice;
 
-use lidka_pattern::{BigPoint, LEAF_LEVEL, MAX_LEVEL, Pattern};
+use lidka_pattern::{
+    BigPoint, BigRect, LEAF_LEVEL, MAX_LEVEL, Pattern, bounds_within, check_cancelled, is_cancelled,
+};
 use num_bigint::BigInt;
 
 use super::collect::{Roots, collect};
 use super::convert::{Links, Unfinished};
 use super::crew::Crew;
 use super::leaves::Leaves;
+use super::measure::Stored;
 use super::pacing::Cost;
 use super::step::Step;
 use super::store::{Full, Store};
@@ -67,9 +70,11 @@ pub struct Universe {
     entries_before: (usize, usize),
 }
 
-/// The rest of a budget is for streams, links and the collector's marks.
+/// The rest of a budget is for streams, links and the collector's marks, and for the tables' last
+/// huge pages, which weigh on a small one.
 fn for_tables(budget: usize) -> usize {
-    budget - budget / 8
+    const PARTLY_USED_PAGES: usize = 9 << 20;
+    budget - PARTLY_USED_PAGES.clamp(budget / 8, budget / 3)
 }
 
 impl Universe {
@@ -129,9 +134,32 @@ impl Universe {
     }
 
     pub fn pattern(&mut self) -> Pattern {
-        self.store.finish_compacting(&|| false);
+        self.make_readable();
         let root = self.links.export(&self.store, self.root.handle, self.root.level);
-        Pattern::new(root, &self.centre - &self.root.half_width())
+        Pattern::new(root, self.origin())
+    }
+
+    /// `None` if it is too large for a machine integer.
+    pub fn population(&mut self) -> Option<u64> {
+        self.make_readable();
+        let root = Stored::new(&self.store, self.root.handle);
+        root.map_or(Some(0), |root| root.population(self.root.level))
+    }
+
+    pub fn bounds(&mut self) -> Option<BigRect> {
+        self.make_readable();
+        let root = Stored::new(&self.store, self.root.handle)?;
+        Some(bounds_within(root, self.root.level).shifted(&self.origin()))
+    }
+
+    fn origin(&self) -> BigPoint {
+        &self.centre - &self.root.half_width()
+    }
+
+    fn make_readable(&mut self) {
+        while !self.store.finish_compacting(&is_cancelled) {
+            check_cancelled();
+        }
     }
 
     fn source(&self) -> Root {

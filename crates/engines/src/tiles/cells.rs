@@ -11,7 +11,10 @@ use crate::planes::{self, overlay};
 
 impl TileMap {
     /// Adds a leaf, which starts at a multiple of 32, to the home phase. It covers 2 x 2 tiles.
-    pub fn insert_leaf(&mut self, PlacedLeaf { x, y, leaf }: PlacedLeaf) {
+    ///
+    /// Where the pattern `is_crowded` the empty ones are added too. They will be needed, and if they
+    /// came later they would lie far from their neighbours in memory, and fall to another thread.
+    pub fn insert_leaf(&mut self, PlacedLeaf { x, y, leaf }: PlacedLeaf, is_crowded: bool) {
         let (column, row) = Phase::Home.place_of(x, y);
         planes::split(leaf, self.planes, |plane, rows| {
             for place in
@@ -20,7 +23,7 @@ impl TileMap {
                 let (left, top) = Phase::Home.corner(place);
                 let mut part = Tile::EMPTY;
                 overlay(&mut part.0, COLUMNS, rows, (x - left, y - top));
-                if !part.is_empty() {
+                if is_crowded || !part.is_empty() {
                     let tile = self.find_or_add(place);
                     let tile = &mut self.planes_of_mut(Phase::Home, tile)[plane];
                     overlay(&mut tile.0, COLUMNS, &part.0, (0, 0));

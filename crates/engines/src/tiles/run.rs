@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use lidka_kernel::Kernel;
 use lidka_kernel::tile::{REACH, Readers, Tile};
-use lidka_pattern::{BigPoint, Combine, Pattern, World};
+use lidka_pattern::{BigPoint, Combine, LEAF_SIDE, Pattern, World, check_cancelled};
 use lidka_rules::{Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::NAME;
 use super::awake::Awake;
 use super::cells::{LeafCollector, occupied};
 use super::edges::Edges;
@@ -17,6 +16,8 @@ use super::gliders::Gliders;
 use super::map::{Phase, TileMap};
 use super::novelty::Novelty;
 use super::pass::{self, Followup, PARALLEL_TILES};
+use super::{NAME, size_of_box};
+use crate::linger::await_next_pass;
 use crate::{EngineError, Options, Stop, planes};
 
 /// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
@@ -82,11 +83,13 @@ impl Run {
             return Err(out_of_memory());
         }
         let mut map = TileMap::new(planes, edges, (leaves * 5 / 2 + 16).min(most_tiles));
+        let (width, height) = size_of_box(pattern.bounds());
+        let is_crowded = (2 * leaves * LEAF_SIDE * LEAF_SIDE) as u64 > width.saturating_mul(height);
         for leaf in pattern.leaves(&anchor).map_err(|_| out_of_range())? {
             if stop.is_cancelled() {
                 return Ok(None);
             }
-            map.insert_leaf(leaf);
+            map.insert_leaf(leaf, is_crowded);
             if map.len() > most_tiles {
                 return Err(out_of_memory());
             }
@@ -240,6 +243,9 @@ impl Run {
                 stop,
                 &mut followup,
             );
+            if self.workers > 1 {
+                await_next_pass(self.workers - 1);
+            }
             let visits = self.visited.len();
             if visits == 0 && self.map.is_asleep(self.phase.other()) {
                 return (done, End::Asleep);
@@ -283,7 +289,10 @@ impl Run {
 
     pub fn pattern(&mut self) -> Pattern {
         let mut leaves = LeafCollector::new(self.map.planes, self.map.len());
-        self.for_each_tile(|corner, planes| leaves.add(corner, planes));
+        self.for_each_tile(|corner, planes| {
+            check_cancelled();
+            leaves.add(corner, planes);
+        });
         match self.gliders.as_ref().and_then(|gliders| gliders.near_cells(self.ahead)) {
             Some(cells) => {
                 cells.for_each(|(x, y)| leaves.add_live_cell(x, y));

@@ -93,6 +93,11 @@ impl<const W: usize, M: Memo> Entry<W, M> {
         agreement(difference, u32x4::ZERO)
     }
 
+    /// A write that changes nothing.
+    pub(super) fn touch(&self) {
+        let _ = self.key[0].compare_exchange(0, 0, Relaxed, Relaxed);
+    }
+
     #[inline(always)]
     pub(super) fn fill(&self, key: &[u64; W], result: Handle) {
         for (word, &value) in self.key.iter().zip(key) {

@@ -9,6 +9,7 @@ use super::quartet::{Quartet, agreement};
 
 /// A few slots, which fill from the first. A free one is 0, and any other has a handle in its low
 /// bits and a tag in the rest.
+#[derive(Default)]
 #[repr(transparent)]
 pub struct Bucket(pub [AtomicU32; 4]);
 

@@ -28,7 +28,8 @@ use lidka_kernel::prefetch;
 use entry::{Entry, Findings, Memo, is_empty};
 use index::{Address, Bucket};
 pub use lookup::{Lookup, Pending};
-use pages::{CACHE_LINE, Pages};
+
+use pages::{CACHE_LINE, HUGE_PAGE, Pages};
 pub use upkeep::{MAX_ROOM, MIN_ROOM, MustStop, Upkeep};
 
 /// A position in a table.
@@ -130,13 +131,19 @@ impl<const W: usize, M: Memo> Table<W, M> {
         else {
             return self.find_or_insert(key, address, fresh);
         };
+        self.insert(key, address.tag, free, fresh)
+    }
+
+    /// Makes an entry with the handle `fresh`, which moves on, and puts it in a `free` slot.
+    #[inline(always)]
+    fn insert(&self, key: &[u64; W], tag: u32, free: &AtomicU32, fresh: &mut Handle) -> Handle {
         let handle = std::mem::replace(fresh, *fresh + 1);
         self.entry(handle).fill(key, UNKNOWN);
-        free.store(address.tag | handle, Release);
+        free.store(tag | handle, Release);
         handle
     }
 
-    /// Searches the whole probe sequence. A new entry takes the handle `fresh`, which moves on.
+    /// Searches the whole probe sequence.
     #[inline(always)]
     fn find_or_insert(&self, key: &[u64; W], address: Address, fresh: &mut Handle) -> Handle {
         let Address { home: mut position, tag } = address;
@@ -158,11 +165,10 @@ impl<const W: usize, M: Memo> Table<W, M> {
                 position = self.after(position);
                 continue;
             };
-            let handle = if fresh.is_multiple_of(LEASE) { self.new_lease() } else { *fresh };
-            *fresh = handle + 1;
-            self.entry(handle).fill(key, UNKNOWN);
-            free.store(tag | handle, Release);
-            return handle;
+            if fresh.is_multiple_of(LEASE) {
+                *fresh = self.new_lease();
+            }
+            return self.insert(key, tag, free, fresh);
         }
     }
 
@@ -191,7 +197,16 @@ impl<const W: usize, M: Memo> Table<W, M> {
 
     #[cold]
     fn new_lease(&self) -> Handle {
-        self.ledger.len.0.fetch_add(LEASE, Relaxed)
+        let first = self.ledger.len.0.fetch_add(LEASE, Relaxed);
+        // Threads that came to a new page together would each wait for the system to clear one.
+        let page = HUGE_PAGE / size_of::<Entry<W, M>>();
+        if first as usize % page < LEASE as usize
+            && self.ledger.next[1].0.load(Relaxed) != 0
+            && let Some(ahead) = self.entries.get(first as usize + page * 3 / 2)
+        {
+            ahead.touch();
+        }
+        first
     }
 
     fn blank(&self, handles: std::ops::Range<Handle>) {

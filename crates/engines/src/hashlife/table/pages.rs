@@ -1,7 +1,7 @@
 //! Zeroed memory straight from the system, in huge pages where it gives them.
 #![allow(unsafe_code)]
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use memmap2::MmapMut;
@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 use super::{Bucket, Entry, Findings, Memo};
 
 pub const CACHE_LINE: usize = 64;
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// Clearing a huge page costs about as much as faulting in this many bytes of small ones.
 pub const SMALL_BYTES: usize = 512 << 10;
@@ -74,14 +74,6 @@ impl<T: Plain> Pages<T> {
         self.items = NonNull::slice_from_raw_parts(self.items.cast(), len);
     }
 
-    /// Makes some items zero.
-    pub fn clear(&mut self, range: std::ops::Range<usize>) {
-        let count = self[range.clone()].len();
-        // SAFETY: indexing has shown this to be within `items`; `&mut self` rules out borrows;
-        // zeroes are `Plain`.
-        unsafe { self.items.cast::<T>().add(range.start).write_bytes(0, count) };
-    }
-
     /// Gives the system back the memory after the first `len` items.
     fn release_after(&mut self, len: usize) {
         let kept = (self.items.addr().get() + len * size_of::<T>()).next_multiple_of(HUGE_PAGE);
@@ -106,5 +98,12 @@ impl<T> Deref for Pages<T> {
         // SAFETY: `items` is aligned and lies within `map`, which lives as long as `self`. Whatever
         // it holds is valid, as only `Plain` items can be made.
         unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` rules out other borrows.
+        unsafe { self.items.as_mut() }
     }
 }

@@ -1,8 +1,8 @@
 //! Growing, emptying and compacting a table, while nothing else uses it.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::pages::{Pages, SMALL_BYTES};
@@ -17,8 +17,8 @@ pub const MAX_ROOM: usize = 1 << 30;
 const REINDEX_RUN: usize = 8192;
 /// Buckets cleared between two looks at the clock.
 const CLEARING_RUN: usize = 1 << 16;
-/// Indexing this many entries is worth starting a thread.
-const ENTRIES_PER_THREAD: usize = 1 << 15;
+/// This many runs of either kind are worth starting a thread.
+const RUNS_PER_THREAD: usize = 4;
 
 /// Says whether long work should pause.
 pub type MustStop<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -145,34 +145,17 @@ impl<const W: usize, M: Memo> Upkeep for Table<W, M> {
     }
 
     fn reindex(&mut self, threads: usize, must_stop: MustStop) -> bool {
-        while !self.stale.is_empty() {
-            let end = self.stale.end.min(self.stale.start + CLEARING_RUN);
-            self.index.clear(std::mem::replace(&mut self.stale.start, end)..end);
-            if !self.stale.is_empty() && must_stop() {
-                return false;
-            }
+        let runs = self.index[self.stale.clone()].chunks_mut(CLEARING_RUN);
+        let clear = |run: &mut [Bucket]| run.fill_with(Bucket::default);
+        let cleared = CLEARING_RUN * share_out(runs, threads, must_stop, clear);
+        self.stale.start = self.stale.end.min(self.stale.start + cleared);
+        if !self.stale.is_empty() {
+            return false;
         }
-        let (next, end) = (AtomicUsize::new(self.unindexed.start), self.unindexed.end);
-        let work = || {
-            let starts = std::iter::repeat_with(|| next.fetch_add(REINDEX_RUN, Relaxed));
-            for start in starts.take_while(|&start| start < end) {
-                self.enter_all(start..end.min(start + REINDEX_RUN));
-                if must_stop() {
-                    break;
-                }
-            }
-        };
-        match threads.min(self.unindexed.len() / ENTRIES_PER_THREAD) {
-            0 | 1 => work(),
-            threads => thread::scope(|scope| {
-                for _ in 1..threads {
-                    // If the system has no thread to give, the others do its part.
-                    let _ = thread::Builder::new().spawn_scoped(scope, work);
-                }
-                work();
-            }),
-        }
-        self.unindexed.start = next.into_inner().min(end);
+        let (runs, end) = (self.unindexed.clone().step_by(REINDEX_RUN), self.unindexed.end);
+        let enter = |start| self.enter_all(start..end.min(start + REINDEX_RUN));
+        let entered = REINDEX_RUN * share_out(runs, threads, must_stop, enter);
+        self.unindexed.start = end.min(self.unindexed.start + entered);
         self.unindexed.is_empty()
     }
 
@@ -193,4 +176,34 @@ impl<const W: usize, M: Memo> Upkeep for Table<W, M> {
         self.ledger.len.0.store(end, Relaxed);
         self.ledger.next[0].0.store(len, Relaxed);
     }
+}
+
+/// Works through `runs` in order, on up to `threads`, and returns how many were done.
+fn share_out<R>(
+    runs: impl ExactSizeIterator<Item = R> + Send,
+    threads: usize,
+    must_stop: MustStop,
+    work: impl Fn(R) + Sync,
+) -> usize {
+    let (count, runs) = (runs.len(), Mutex::new(runs));
+    let rest = || runs.lock().unwrap_or_else(PoisonError::into_inner);
+    let work = || {
+        for run in std::iter::from_fn(|| rest().next()) {
+            work(run);
+            if must_stop() {
+                break;
+            }
+        }
+    };
+    match threads.min(count / RUNS_PER_THREAD) {
+        0 | 1 => work(),
+        threads => thread::scope(|scope| {
+            for _ in 1..threads {
+                // If the system has no thread to give, the others do its part.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        }),
+    }
+    count - rest().len()
 }
