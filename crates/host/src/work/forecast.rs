@@ -5,7 +5,6 @@ use std::time::Duration;
 use lidka_analysis::{Motion, periodicity};
 use lidka_engines::{EngineChoice, Options, Stop};
 use lidka_formats::number::grouped;
-use lidka_pattern::BigPoint;
 use lidka_session::editing::centre;
 use lidka_session::{Forecast, Trial};
 
@@ -27,12 +26,8 @@ pub(crate) fn forecast(trial: &Trial, options: &Options, stop: &Stop) -> Option<
         periodicity(&trial.piece, LONGEST_PERIOD, &stop.within(PATH_PATIENCE)).ok().flatten();
     let path =
         motion.filter(Motion::travels).zip(trial.piece.pattern.bounds()).map(|(motion, bounds)| {
-            let travelled = |step: i64| {
-                i128::from(step) * i128::from(trial.generations) / i128::from(motion.period)
-            };
-            let start = centre(&bounds);
-            let end = &start + &BigPoint::new(travelled(motion.dx), travelled(motion.dy));
-            vec![start, end]
+            let travelled = |step: i64| step * i64::from(trial.generations) / motion.period as i64;
+            trial.path(centre(&bounds), (travelled(motion.dx), travelled(motion.dy)))
         });
     let outcome = if ghost.is_empty() {
         "nothing left".into()

@@ -82,7 +82,7 @@ impl Viewer {
         let Some(floating) = &self.floating else { return };
         if let Some(forecast) = &self.forecast {
             frame.add_pattern(&forecast.ghost, Mark::Ghost);
-            frame.add_path(&forecast.path, Mark::Ghost);
+            forecast.path.iter().for_each(|leg| frame.add_path(leg, Mark::Ghost));
         }
         let area = &floating.clip.area;
         frame.add_pattern(&floating.clip.world.pattern, Mark::Paste);

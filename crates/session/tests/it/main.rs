@@ -1,6 +1,7 @@
 //! Sessions and viewers alone, with the oracle as their engine.
 
 mod fill;
+mod forecast;
 mod protocol;
 mod timeline;
 
