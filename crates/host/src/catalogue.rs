@@ -6,7 +6,7 @@ use lidka_formats::library::{self, Entry};
 use lidka_rules::NAMED_RULES;
 use lidka_search::Symmetry;
 use lidka_session::protocol::{
-    Action, Catalogue, FileFormat, FillSymmetry, LibraryEntry, NamedRule, PasteMode,
+    Action, Catalogue, FileFormat, FillSymmetry, LibraryEntry, NamedRule, PasteMode, matches,
 };
 
 use crate::work::thumbnail;
@@ -26,12 +26,13 @@ pub fn catalogue() -> &'static Catalogue {
 }
 
 fn library_entry(entry: &Entry) -> LibraryEntry {
+    let (kind, behaviour) = (entry.kind.label(), entry.behaviour.to_string());
     LibraryEntry {
         id: entry.id.into(),
         name: entry.name.into(),
-        kind: entry.kind.label().into(),
+        kind: kind.into(),
         description: entry.description.into(),
-        behaviour: entry.behaviour.to_string(),
+        behaviour: if matches(&behaviour, &[kind]) { String::new() } else { behaviour },
         discoverer: entry.discoverer.map(String::from),
         thumbnail: thumbnail(&entry.document().world),
     }

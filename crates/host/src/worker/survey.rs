@@ -14,7 +14,8 @@ const MOST_LEAVES: u32 = 1024;
 
 /// Starts on an order. Gives the generations done, and each one sampled with its population.
 ///
-/// The stride starts at 1, and doubles whenever the order would not be finished in time.
+/// The stride is 1 for half of the time, since a pattern that settles has its peak early. Then it
+/// doubles whenever the order would not be finished in time.
 pub(super) fn survey(
     engine: &mut dyn Engine,
     order: &Order,
@@ -33,6 +34,7 @@ pub(super) fn survey(
         let time_left = ALLOWANCE.saturating_sub(started.elapsed());
         // The first stride also loads the engine.
         if samples.len() > 1
+            && time_left < ALLOWANCE / 2
             && stride_started.elapsed().as_secs_f64() * strides_left > time_left.as_secs_f64()
         {
             stride <<= 1;

@@ -24,7 +24,7 @@ pub struct LibraryEntry {
     pub name: String,
     pub kind: String,
     pub description: String,
-    /// Such as `c/4 diagonal, period 4`.
+    /// Such as `c/4 diagonal, period 4`; empty if the kind says as much.
     pub behaviour: String,
     pub discoverer: Option<String>,
     pub thumbnail: Thumbnail,

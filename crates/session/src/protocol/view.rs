@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use lidka_formats::number::grouped;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
@@ -69,8 +70,9 @@ impl View {
 pub struct Status {
     pub generation: String,
     pub population: String,
-    /// The greatest population among the generations that were shown.
+    /// The greatest population counted, followed by `+` if some generations were not counted.
     pub peak: String,
+    pub peak_note: &'static str,
     /// The generation, roughly, for the scrubber's handle.
     pub position: f64,
     pub running: bool,
@@ -195,6 +197,19 @@ pub struct Plot {
     pub populations: Vec<f64>,
     /// The generations after the first at which the board was edited.
     pub edits: Vec<f64>,
+    /// The labels of the first and last generations.
+    pub ends: [String; 2],
+}
+
+impl Plot {
+    /// A generation, short enough for the axis: `1,103` or `2.50e12`.
+    pub fn label(generation: f64) -> String {
+        if generation < 1e6 {
+            grouped(&(generation as u32))
+        } else {
+            format!("{generation:.2e}").replace(".00e", "e")
+        }
+    }
 }
 
 /// The universe at work.

@@ -370,10 +370,19 @@ impl Session {
     }
 
     pub fn status(&self) -> Status {
+        let (more, peak_note) = if self.timeline.is_peak_exact() {
+            ("", "The greatest population on the timeline.")
+        } else {
+            (
+                "+",
+                "At least this many: jumps and long steps skip generations without counting them.",
+            )
+        };
         let numbers = self.summary.status.get_or_init(|| Status {
             generation: grouped(self.generation()),
             population: grouped(&self.world().pattern.population()),
-            peak: grouped(&self.timeline.peak()),
+            peak: grouped(&self.timeline.peak()) + more,
+            peak_note,
             position: roughly(self.generation()),
             size: self.bounds().map_or_else(|| "0 × 0".into(), size_text),
             ..Status::default()

@@ -140,9 +140,15 @@ impl Timeline {
         self.samples.peak()
     }
 
+    pub fn is_peak_exact(&self) -> bool {
+        self.samples.is_complete()
+    }
+
     pub fn plot(&self) -> Plot {
-        let (generations, populations) = self.samples.points().unzip();
+        let (generations, populations): (Vec<_>, _) = self.samples.points().unzip();
         let edits = self.pins().skip(1).map(|pin| roughly(pin.generation())).collect();
-        Plot { generations, populations, edits }
+        let ends = [generations.first(), generations.last()]
+            .map(|end| end.copied().map(Plot::label).unwrap_or_default());
+        Plot { generations, populations, edits, ends }
     }
 }

@@ -114,6 +114,30 @@ fn a_long_plot_stays_small_and_keeps_its_peak() {
 }
 
 #[test]
+fn a_peak_is_marked_while_a_higher_one_may_have_been_skipped() {
+    let mut session = session("diehard", PLENTY);
+    go_to(&mut session, 130);
+    assert_eq!(session.status().peak, "7+");
+    for generation in 1..1500 {
+        go_to(&mut session, generation);
+    }
+    assert_eq!(session.status().peak, "40");
+    assert_eq!(session.plot().ends, ["0", "1,499"]);
+
+    go_to(&mut session, 1000);
+    add_block(&mut session, 0);
+    assert_eq!(session.status().peak, "40", "an edit after the peak");
+    session.reset();
+    assert_eq!(session.status().peak, "7");
+    session.undo();
+    assert_eq!(session.status().peak, "40");
+
+    go_to(&mut session, 50);
+    add_block(&mut session, 0);
+    assert!(session.status().peak.ends_with('+'), "the samples before this edit were thinned");
+}
+
+#[test]
 fn an_edit_is_charged_only_for_what_it_changes() {
     let mut session = session("empty", PLENTY);
     let scattered = Pattern::from_points((0..10_000).map(|at| (at % 100 * 32, at / 100 * 32)));

@@ -164,7 +164,7 @@ export type LibraryEntry = {
  */
 id: string, name: string, kind: string, description: string, 
 /**
- * Such as `c/4 diagonal, period 4`.
+ * Such as `c/4 diagonal, period 4`; empty if the kind says as much.
  */
 behaviour: string, discoverer: string | null, thumbnail: Thumbnail, };
 
@@ -208,7 +208,11 @@ export type Plot = { generations: Array<number>, populations: Array<number>,
 /**
  * The generations after the first at which the board was edited.
  */
-edits: Array<number>, };
+edits: Array<number>, 
+/**
+ * The labels of the first and last generations.
+ */
+ends: [string, string], };
 
 export type Pointer = { 
 /**
@@ -284,9 +288,9 @@ level: number, top_level: number, label: string, };
 
 export type Status = { generation: string, population: string, 
 /**
- * The greatest population among the generations that were shown.
+ * The greatest population counted, followed by `+` if some generations were not counted.
  */
-peak: string, 
+peak: string, peak_note: string, 
 /**
  * The generation, roughly, for the scrubber's handle.
  */
