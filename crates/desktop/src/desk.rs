@@ -7,7 +7,7 @@ use lidka_host::protocol::{Action, Input, View};
 
 use crate::keys;
 use crate::sharing::Reach;
-use crate::widgets::{IconButton, tooltip};
+use crate::widgets::{IconButton, Tip, tooltip};
 
 /// Something that the user asked for.
 pub enum Request {
@@ -66,8 +66,7 @@ impl Desk<'_> {
             |ui: &mut Ui| tooltip(ui, info.label, keys::shortcut(action).as_deref(), info.help);
         let response = ui
             .add_enabled(self.is_enabled(action), widget)
-            .on_hover_ui(explain)
-            .on_disabled_hover_ui(explain);
+            .tip_with(|response| response.on_hover_ui(explain).on_disabled_hover_ui(explain));
         if response.clicked() {
             self.ask(action);
         }

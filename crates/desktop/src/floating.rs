@@ -8,7 +8,7 @@ use lidka_host::protocol::{Action, Input, PasteMode};
 
 use crate::desk::Desk;
 use crate::style::{self, CONTROL};
-use crate::widgets::{self, IconButton};
+use crate::widgets::{self, IconButton, Tip};
 
 /// From the board's edge.
 const INSET: f32 = 12.0;
@@ -113,7 +113,7 @@ fn states(ui: &mut Ui, desk: &mut Desk, height: f32) {
                             eframe::egui::StrokeKind::Inside,
                         );
                     }
-                    if response.on_hover_text(label).clicked() {
+                    if response.tip(label).clicked() {
                         desk.ask(Input::SetDrawState { state: swatch.state });
                     }
                 }

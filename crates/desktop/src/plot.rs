@@ -5,11 +5,11 @@ use eframe::egui::{
     WidgetInfo, vec2,
 };
 use egui_plot::{Line, LineStyle, Plot, PlotBounds, VLine};
-use lidka_host::protocol::{Action, Input};
+use lidka_host::protocol::{self, Action, Input};
 
 use crate::desk::Desk;
 use crate::style::{self, CONTROL_RADIUS, Colours};
-use crate::widgets::paint_text;
+use crate::widgets::{Tip, paint_text};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     let (view, colours) = (desk.view, Colours::of(ui));
@@ -38,8 +38,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     let axis = inside.with_min_y(rect.bottom() - 16.0).with_max_y(rect.bottom() - 1.0);
     let curve = inside.with_min_y(rect.top() + 4.0).with_max_y(axis.top());
     draw_curve(ui, desk, curve, (first, last));
-    paint_text(ui, axis, Align2::LEFT_CENTER, &short(first), faint.clone(), 1);
-    paint_text(ui, axis, Align2::RIGHT_CENTER, &short(last), faint.clone(), 1);
+    paint_text(ui, axis, Align2::LEFT_CENTER, &view.plot.ends[0], faint.clone(), 1);
+    paint_text(ui, axis, Align2::RIGHT_CENTER, &view.plot.ends[1], faint.clone(), 1);
     if view.controls.log_plot {
         paint_text(ui, axis, Align2::CENTER_CENTER, "log", faint, 1);
     }
@@ -63,9 +63,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: Vec2) {
     if let Some(pointer) = response.hover_pos() {
         let text = format!(
             "Go to generation {}\nRight-click for a linear or logarithmic scale.",
-            short(generation_at(pointer.x))
+            protocol::Plot::label(generation_at(pointer.x))
         );
-        response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(text);
+        response
+            .on_hover_cursor(CursorIcon::ResizeHorizontal)
+            .tip_with(|response| response.on_hover_text_at_pointer(text));
     }
 }
 
@@ -119,12 +121,4 @@ fn draw_curve(ui: &mut Ui, desk: &Desk, rect: Rect, (first, last): (f64, f64)) {
             );
         }
     });
-}
-
-fn short(generation: f64) -> String {
-    if generation < 1e6 {
-        format!("{generation}")
-    } else {
-        format!("{generation:.2e}").replace(".00e", "e")
-    }
 }

@@ -12,7 +12,7 @@ use lucide_icons::Icon;
 use crate::desk::{Desk, Request};
 use crate::keys;
 use crate::style::{self, CONTROL, Colours};
-use crate::widgets::{self, IconButton, Row, icon_of, icon_text};
+use crate::widgets::{self, IconButton, Row, Tip, icon_of, icon_text};
 
 const HEIGHT: f32 = 44.0;
 const MENU_WIDTH: f32 = 272.0;
@@ -95,7 +95,7 @@ fn item(ui: &mut Ui, desk: &mut Desk, info: &ActionInfo) {
 fn buttons(ui: &mut Ui, desk: &mut Desk, around: &Surroundings) {
     let side_panel =
         IconButton::new(Icon::PanelRight, "Side panel").chosen(around.side_panel_is_open);
-    if ui.add(side_panel).on_hover_text("Show or hide the side panel").clicked() {
+    if ui.add(side_panel).tip("Show or hide the side panel").clicked() {
         desk.ask(Request::ToggleSidePanel);
     }
     if ui.ctx().content_rect().width() < ROOM_FOR_ALL {

@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 use crate::desk::Desk;
 use crate::plot;
 use crate::style::{self, Colours};
-use crate::widgets::{self, IconButton, paint_text};
+use crate::widgets::{self, IconButton, Tip, paint_text};
 
 const HEIGHT: f32 = 68.0;
 const STATUS_HEIGHT: f32 = 28.0;
@@ -30,16 +30,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let widest = width * 0.15;
             let generation = readout(ui, "Generation", &status.generation, widest, Sense::click());
             if generation
-                .on_hover_text(format!("{}\nClick to go to another generation.", status.generation))
+                .tip(format!("{}\nClick to go to another generation.", status.generation))
                 .clicked()
             {
                 desk.ask(Action::GoTo);
             }
             readout(ui, "Population", &status.population, widest, Sense::hover())
-                .on_hover_text(&status.population);
+                .tip(&status.population);
             if width >= ROOM_FOR_PEAK {
                 readout(ui, "Peak", &status.peak, widest, Sense::hover())
-                    .on_hover_text(&status.peak);
+                    .tip(format!("{}\n{}", status.peak, status.peak_note));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 speed(ui, desk);
@@ -216,7 +216,7 @@ fn rule_chip(ui: &mut Ui, rule: &str) -> Response {
 fn running_job(ui: &mut Ui, desk: &mut Desk, job: &Job) {
     if ui
         .add(IconButton::new(Icon::X, &format!("Cancel: {}", job.label)).side(22.0))
-        .on_hover_text("Cancel")
+        .tip("Cancel")
         .clicked()
     {
         desk.ask(Input::CancelJob { kind: job.kind });

@@ -4,7 +4,7 @@ use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use eframe::egui::{
     Align, Align2, Atom, Button, Color32, ColorImage, ComboBox, FontId, Frame, Grid, Id, Key,
     Label, Layout, Margin, Pos2, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind,
-    TextEdit, TextureOptions, Ui, UiBuilder, Vec2, Widget, WidgetInfo, pos2, vec2,
+    TextEdit, TextureOptions, Ui, UiBuilder, Vec2, Widget, WidgetInfo, WidgetText, pos2, vec2,
 };
 use lidka_host::protocol::{Action, Fact, Thumbnail};
 use lucide_icons::Icon;
@@ -205,6 +205,25 @@ pub fn tooltip(ui: &mut Ui, title: &str, key: Option<&str>, help: &str) {
     });
 }
 
+/// Tooltips that give way to a dialog. egui's own stay for as long as the pointer is still.
+pub trait Tip: Sized {
+    /// Shows the tooltip with `show`, unless a dialog covers the widget.
+    fn tip_with(self, show: impl FnOnce(Self) -> Self) -> Self;
+
+    fn tip(self, text: impl Into<WidgetText>) -> Self;
+}
+
+impl Tip for Response {
+    fn tip_with(self, show: impl FnOnce(Self) -> Self) -> Self {
+        let is_exposed = self.ctx.memory(|memory| memory.is_above_modal_layer(self.layer_id));
+        if is_exposed { show(self) } else { self }
+    }
+
+    fn tip(self, text: impl Into<WidgetText>) -> Self {
+        self.tip_with(|response| response.on_hover_text(text))
+    }
+}
+
 /// A table of names and values. The values can be selected and copied.
 pub fn facts<'a>(ui: &mut Ui, id: &str, facts: impl IntoIterator<Item = &'a Fact>) {
     const NAMES: f32 = 104.0;
@@ -253,12 +272,13 @@ pub fn paint_thumbnail(ui: &Ui, tile: Rect, name: &str, thumbnail: &Thumbnail) {
     );
 }
 
-/// A row of a list: a thumbnail, a title and up to two lines beneath it.
+/// A row of a list: a thumbnail, a title and details beneath it.
 pub struct PictureRow<'a> {
     pub id: &'a str,
     pub thumbnail: &'a Thumbnail,
     pub title: &'a str,
-    pub detail: &'a str,
+    /// Paragraphs, each in its colour. Empty ones take no room.
+    pub details: &'a [(&'a str, Color32)],
     pub chosen: bool,
     /// Room to leave after the title.
     pub reserved: f32,
@@ -267,10 +287,29 @@ pub struct PictureRow<'a> {
 impl Widget for PictureRow<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         const TILE: f32 = 56.0;
-        let response = pad(ui, vec2(ui.available_width(), TILE + 10.0), self.title, self.chosen);
+        const TITLE: f32 = 19.0;
+        const MOST_LINES: usize = 4;
+        let width = ui.available_width();
+        let paragraphs = self.details.iter().filter(|(text, _)| !text.is_empty());
+        let details = Vec::from_iter(paragraphs.map(|&(text, colour)| {
+            let mut job =
+                LayoutJob::simple(text.into(), style::small(), colour, width - TILE - 20.0);
+            job.wrap.max_rows = MOST_LINES;
+            ui.painter().layout_job(job)
+        }));
+        let height = TITLE + 6.0 + details.iter().map(|text| text.size().y + 1.0).sum::<f32>();
+        let response = pad(ui, vec2(width, height.max(TILE) + 10.0), self.title, self.chosen);
+        ui.ctx().accesskit_node_builder(response.id, |node| {
+            node.set_description(Vec::from_iter(details.iter().map(|text| text.text())).join("\n"));
+        });
         if ui.is_rect_visible(response.rect) {
             let (inside, colours) = (response.rect.shrink(5.0), Colours::of(ui));
-            paint_thumbnail(ui, inside.with_max_x(inside.left() + TILE), self.id, self.thumbnail);
+            paint_thumbnail(
+                ui,
+                Rect::from_min_size(inside.min, Vec2::splat(TILE)),
+                self.id,
+                self.thumbnail,
+            );
             let words = inside.with_min_x(inside.left() + TILE + 10.0).shrink2(vec2(0.0, 3.0));
             let title = words.with_max_x(words.right() - self.reserved);
             paint_text(
@@ -281,15 +320,12 @@ impl Widget for PictureRow<'_> {
                 (style::strong(13.0), colours.text),
                 1,
             );
-            let detail = words.with_min_y(words.top() + 20.0);
-            paint_text(
-                ui,
-                detail,
-                Align2::LEFT_TOP,
-                self.detail,
-                (style::small(), colours.muted),
-                2,
-            );
+            let mut corner = words.min + vec2(0.0, TITLE);
+            for text in details {
+                let height = text.size().y + 1.0;
+                ui.painter().galley(corner, text, colours.muted);
+                corner.y += height;
+            }
         }
         response
     }

@@ -29,7 +29,8 @@ enum Dialog {
     Path(Purpose, String),
     Rule(rule::RuleBox),
     Palette(palette::Palette),
-    Help,
+    /// With the words to look for.
+    Help(String),
     /// With the fragment of a link to this moment, if one was asked for.
     Share(Option<String>),
 }
@@ -61,7 +62,7 @@ impl Dialogs {
             Panel::Export => Dialog::Export,
             Panel::Rule => Dialog::Rule(rule::RuleBox::new(&view.controls.rule)),
             Panel::Palette => Dialog::Palette(palette::Palette::default()),
-            Panel::Help => Dialog::Help,
+            Panel::Help => Dialog::Help(String::new()),
             _ => return,
         });
     }
@@ -85,7 +86,7 @@ impl Dialogs {
         }
         let Some(dialog) = &mut self.open else { return };
         let width = match dialog {
-            Dialog::Help => 960.0,
+            Dialog::Help(_) => 960.0,
             Dialog::Path(..) | Dialog::Rule(_) | Dialog::Palette(_) | Dialog::Share(_) => WIDE,
             _ => NARROW,
         };
@@ -100,7 +101,7 @@ impl Dialogs {
                 Dialog::Path(purpose, text) => forms::path(ui, desk, purpose, text),
                 Dialog::Rule(rule_box) => rule_box.show(ui, desk),
                 Dialog::Palette(palette) => palette.show(ui, desk),
-                Dialog::Help => help::show(ui),
+                Dialog::Help(query) => help::show(ui, query),
                 Dialog::Share(fragment) => share::show(ui, desk, share, fragment.as_deref()),
             });
         if let (Dialog::Path(purpose, _), true) = (dialog, dismissed) {

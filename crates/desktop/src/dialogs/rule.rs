@@ -8,17 +8,19 @@ use lucide_icons::Icon;
 use super::{Outcome, first_field, submit};
 use crate::desk::Desk;
 use crate::style::Colours;
-use crate::widgets::{self, Row, field};
+use crate::widgets::{self, Row, Tip, field};
 
 pub struct RuleBox {
     text: String,
+    /// What was last typed. A pick leaves it, so that the list stays put under the pointer.
+    query: String,
     /// The text that the board was last asked to check.
     asked: Option<String>,
 }
 
 impl RuleBox {
     pub fn new(rule: &str) -> Self {
-        Self { text: rule.into(), asked: None }
+        Self { text: rule.into(), query: String::new(), asked: None }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Outcome {
@@ -31,7 +33,11 @@ impl RuleBox {
         };
         let input =
             field(&mut self.text, "B3/S23, HighLife or B3/S23:T64,64").layouter(&mut layout);
-        first_field(&ui.add(input).labelled_by(title.id));
+        let input = ui.add(input).labelled_by(title.id);
+        first_field(&input);
+        if input.changed() {
+            self.query.clone_from(&self.text);
+        }
         if self.asked.as_ref() != Some(&self.text) {
             self.asked = Some(self.text.clone());
             desk.ask(Input::CheckRule { text: self.text.clone() });
@@ -42,19 +48,21 @@ impl RuleBox {
         ui.add(
             Label::new(verdict.color(if is_wrong { colours.danger } else { colours.muted })).wrap(),
         );
-        self.named_rules(ui, is_wrong);
+        if self.named_rules(ui, &desk.view.controls.rule) {
+            desk.ask(Input::SetRule { text: self.text.clone() });
+            return Outcome::Closed;
+        }
         widgets::note(ui, "Add :P50,50 for a board with dead edges, or :T50,50 for a torus.");
         submit(ui, desk, "Apply", (!is_wrong).then(|| Input::SetRule { text: self.text.clone() }))
     }
 
-    /// While the text is no rule, it narrows the list, if it is part of any name there.
-    fn named_rules(&mut self, ui: &mut Ui, narrowed: bool) {
+    /// A click puts a rule in the box, on the grid that is there or else on that of `current`.
+    /// Says whether it was a double click.
+    fn named_rules(&mut self, ui: &mut Ui, current: &str) -> bool {
         let all = &lidka_host::catalogue().rules;
-        let found: Vec<_> = all
-            .iter()
-            .filter(|named| narrowed && matches(&self.text, &[&named.name, &named.rule]))
-            .collect();
-        let grid_starts = self.text.find(':').unwrap_or(self.text.len());
+        let found: Vec<_> =
+            all.iter().filter(|named| matches(&self.query, &[&named.name, &named.rule])).collect();
+        let (rule, grid) = split_at_grid(&self.text);
         let mut picked = None;
         let height = (ui.ctx().content_rect().height() * 0.88 - 280.0).clamp(60.0, 260.0);
         ScrollArea::vertical()
@@ -64,22 +72,28 @@ impl RuleBox {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for named in if found.is_empty() { all.iter().collect() } else { found } {
-                    let chosen = named.rule == self.text[..grid_starts];
+                    let chosen = named.rule == rule;
                     let row = Row {
                         icon: chosen.then_some(Icon::Check),
                         label: &named.name,
                         aside: &named.rule,
                         chosen,
                     };
-                    if ui.add(row).on_hover_text(&named.description).clicked() {
-                        picked = Some(&named.rule);
+                    let row = ui.add(row).tip(&named.description);
+                    if row.clicked() {
+                        picked = Some((&named.rule, row.double_clicked()));
                     }
                 }
             });
-        if let Some(rule) = picked {
-            self.text.replace_range(..grid_starts, rule);
-        }
+        let Some((rule, is_double)) = picked else { return false };
+        let grid = if grid.is_empty() { split_at_grid(current).1 } else { grid };
+        self.text = format!("{rule}{grid}");
+        is_double
     }
+}
+
+fn split_at_grid(rule: &str) -> (&str, &str) {
+    rule.split_at(rule.find(':').unwrap_or(rule.len()))
 }
 
 /// `text` with one character marked as wrong.

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{Outcome, button_row, entered};
 use crate::desk::{Desk, Request};
 use crate::sharing::{Reach, Share};
-use crate::widgets::{self, IconButton, captioned, note};
+use crate::widgets::{self, IconButton, Tip, captioned, note};
 
 /// With a `fragment`, the dialog is about the link to one moment.
 pub(super) fn show(
@@ -55,12 +55,12 @@ fn link(ui: &mut Ui, desk: &mut Desk, caption: &str, mut url: &str) {
             ui.spacing_mut().item_spacing.x = 4.0;
             if ui
                 .add(IconButton::new(Icon::ExternalLink, "Open in a browser"))
-                .on_hover_text("Open in a browser")
+                .tip("Open in a browser")
                 .clicked()
             {
                 ui.ctx().open_url(OpenUrl::new_tab(url));
             }
-            if ui.add(IconButton::new(Icon::Copy, "Copy")).on_hover_text("Copy").clicked() {
+            if ui.add(IconButton::new(Icon::Copy, "Copy")).tip("Copy").clicked() {
                 desk.ask(Request::CopyLink(url.into()));
             }
             ui.add(TextEdit::singleline(&mut url).desired_width(f32::INFINITY))

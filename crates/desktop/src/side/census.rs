@@ -5,7 +5,7 @@ use lidka_host::protocol::{Action, Input, JobKind, ObjectRow};
 
 use crate::desk::Desk;
 use crate::style::{self, Colours};
-use crate::widgets::{self, PictureRow};
+use crate::widgets::{self, PictureRow, Tip};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if super::job(ui, desk, JobKind::Census) {
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 2.0;
     for row in &census.rows {
         let shown = census.shown.as_ref() == Some(&row.apgcode);
-        if object(ui, row, shown).on_hover_text("Show these on the board").clicked() {
+        if object(ui, row, shown).tip("Show these on the board").clicked() {
             desk.ask(Input::ShowObjects { apgcode: (!shown).then(|| row.apgcode.clone()) });
         }
     }
@@ -39,7 +39,7 @@ pub fn object(ui: &mut Ui, row: &ObjectRow, chosen: bool) -> Response {
         id: &row.apgcode,
         thumbnail: &row.thumbnail,
         title,
-        detail,
+        details: &[(detail, Colours::of(ui).muted)],
         chosen,
         reserved,
     });

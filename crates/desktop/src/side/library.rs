@@ -5,7 +5,8 @@ use lidka_host::protocol::{Input, LibraryEntry, matches};
 use lucide_icons::Icon;
 
 use crate::desk::Desk;
-use crate::widgets::{self, IconButton, PictureRow};
+use crate::style::Colours;
+use crate::widgets::{self, IconButton, PictureRow, Tip};
 
 #[derive(Default)]
 pub struct Library {
@@ -62,13 +63,19 @@ impl Library {
 }
 
 fn row(ui: &mut Ui, desk: &mut Desk, entry: &LibraryEntry) {
-    let LibraryEntry { id, name, description, thumbnail, .. } = entry;
+    let LibraryEntry { id, name, behaviour, description, discoverer, thumbnail, .. } = entry;
+    let credit = discoverer.as_ref().map(|name| format!("Found by {name}")).unwrap_or_default();
+    let colours = Colours::of(ui);
     let chosen = desk.view.info.title == *name;
     let response = ui.add(PictureRow {
         id,
         thumbnail,
         title: name,
-        detail: description,
+        details: &[
+            (behaviour, colours.accent),
+            (description, colours.muted),
+            (&credit, colours.muted.gamma_multiply(0.85)),
+        ],
         chosen,
         reserved: 26.0,
     });
@@ -77,21 +84,11 @@ fn row(ui: &mut Ui, desk: &mut Desk, entry: &LibraryEntry) {
         let paste = widgets::trailing(ui, corner, |ui| {
             ui.add(IconButton::new(Icon::Stamp, "Add to the board").side(26.0))
         });
-        if paste.on_hover_text("Add to the board, as a paste").clicked() {
+        if paste.tip("Add to the board, as a paste").clicked() {
             desk.ask(Input::PasteNamed { name: id.clone() });
         }
     }
     if response.clicked() {
         desk.ask(Input::OpenNamed { name: id.clone() });
     }
-    response.on_hover_ui(|ui| {
-        let credit =
-            entry.discoverer.as_ref().map(|discoverer| format!("\nFound by {discoverer}."));
-        widgets::tooltip(
-            ui,
-            name,
-            Some(&entry.behaviour),
-            &format!("{description}{}", credit.unwrap_or_default()),
-        );
-    });
 }

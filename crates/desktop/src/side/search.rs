@@ -5,7 +5,7 @@ use lidka_host::protocol::{Input, JobKind, SearchOptions, SearchReport};
 use lucide_icons::Icon;
 
 use crate::desk::Desk;
-use crate::widgets::{self, Row, captioned, field};
+use crate::widgets::{self, Row, Tip, captioned, field};
 
 const FINDS_SHOWN: usize = 8;
 
@@ -55,14 +55,13 @@ fn results(ui: &mut Ui, desk: &mut Desk, report: &SearchReport) {
     }
     for find in report.finds.iter().take(FINDS_SHOWN) {
         let row = Row { icon: Some(Icon::Sparkles), label: &find.text, aside: "", chosen: false };
-        if ui.add(row).on_hover_text(format!("{}\nOpen {}", find.text, find.soup)).clicked() {
+        if ui.add(row).tip(format!("{}\nOpen {}", find.text, find.soup)).clicked() {
             desk.ask(Input::OpenNamed { name: find.soup.clone() });
         }
     }
     widgets::section(ui, "Objects");
     for row in &report.rows {
-        let response =
-            super::census::object(ui, row, false).on_hover_text("Open a soup that leaves this");
+        let response = super::census::object(ui, row, false).tip("Open a soup that leaves this");
         if let Some(soup) = row.samples.first().filter(|_| response.clicked()) {
             desk.ask(Input::OpenNamed { name: soup.clone() });
         }

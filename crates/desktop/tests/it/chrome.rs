@@ -1,7 +1,8 @@
 //! Menus, dialogs and panels.
 
-use eframe::egui::{Event, ViewportCommand, ViewportEvent, ViewportId, vec2};
+use eframe::egui::{Event, Role, ViewportCommand, ViewportEvent, ViewportId, vec2};
 
+use egui_kittest::kittest::{NodeT, Queryable};
 use lidka_host::protocol::Action;
 use lucide_icons::Icon;
 
@@ -27,6 +28,61 @@ fn the_menus_and_the_help_list_every_action() {
     }
     user.press("H");
     Action::TABLE.iter().for_each(|info| user.assert_sees(info.label.trim_end_matches('…')));
+}
+
+#[test]
+fn the_help_is_searched_by_words_or_by_key() {
+    let mut user = User::new();
+    for (query, action) in [("shift+n", Action::GoTo), ("rewind", Action::Rewind)] {
+        user.fill_in("H", query);
+        user.assert_sees(action.info().help);
+        assert!(!user.sees("Select all"));
+        user.press("Escape");
+    }
+    user.fill_in("H", "xyzzy");
+    user.assert_sees("No command or key");
+}
+
+#[test]
+fn a_tooltip_gives_way_to_a_dialog() {
+    let mut user = User::new();
+    let help = Action::BigStep.info().help;
+    user.send([Event::PointerMoved(user.rect_of(Action::BigStep.info().label).center())]);
+    user.wait_until("the tooltip", |user| user.sees(help));
+    user.press("H");
+    assert!(!user.sees(help));
+}
+
+#[test]
+fn a_library_row_tells_all_about_its_pattern() {
+    let mut user = User::new();
+    user.open("Acorn");
+    let row = user.harness.get_by_role_and_label(Role::Button, "Acorn");
+    let details = row.accesskit_node().description().unwrap();
+    assert!(details.starts_with("settles at 5,206\nSeven cells"), "{details}");
+    assert!(details.ends_with("\nFound by Charles Corderman"), "{details}");
+}
+
+#[test]
+fn a_click_picks_a_rule_on_the_same_grid_and_a_double_click_applies_it() {
+    let mut user = User::new();
+    user.fill_in("Alt+R", "B3/S23:T40,40");
+    user.press("Alt+R");
+    user.send([Event::Text("high".into())]);
+    user.click("HighLife");
+    user.settle();
+    user.assert_sees("Rule B3/S23:T40,40");
+    assert!(!user.sees("Mazectric"), "the list has moved");
+    user.press("Enter");
+    user.assert_sees("Rule B36/S23:T40,40");
+
+    user.press("Alt+R");
+    let seeds = user.rect_of("Seeds").center();
+    user.send([Event::PointerMoved(seeds)]);
+    user.send([true, false, true, false].map(|pressed| button(seeds, pressed)));
+    user.settle();
+    user.assert_sees("Rule B2/S:T40,40");
+    assert!(!user.sees("Change the rule"));
 }
 
 #[test]
