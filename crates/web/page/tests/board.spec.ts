@@ -154,3 +154,41 @@ test("a dropped file's name and comments stay text", async ({ user }) => {
     .poll(() => user.page.evaluate(() => navigator.clipboard.readText()))
     .toContain(BLOCK);
 });
+
+test("a click picks a rule on the same grid, and a double click applies it", async ({ user }) => {
+  const rule = user.page.getByTestId("rule");
+  await user.setRule("B3/S23:T40,40");
+  await expect(rule).toContainText("T40,40");
+  await user.press("Alt+r");
+  await user.page.keyboard.type("high");
+  await user.click(/^HighLife/);
+  await expect(user.page.getByRole("textbox", { name: "Rule" })).toHaveValue("B36/S23:T40,40");
+  await expect(user.page.getByRole("button", { name: /^Seeds/ })).toBeHidden();
+  await expect(rule).toContainText("B3/S23:T40,40");
+  await user.press("Enter");
+  await expect(rule).toContainText("B36/S23:T40,40");
+
+  await user.press("Alt+r");
+  await user.page.getByRole("button", { name: /^Seeds/ }).dblclick();
+  await expect(rule).toContainText("B2/S:T40,40");
+  await expect(user.board).toBeFocused();
+});
+
+test("a question's default is at the right, and a search finds names first", async ({ user }) => {
+  await user.clickAt({ x: 300, y: 200 });
+  await user.press("p");
+  await user.page.getByRole("textbox", { name: /Search \d+ patterns/ }).fill("glider");
+  await user.press("Enter");
+  const left = async (name: string) =>
+    (await user.page.getByRole("button", { name, exact: true }).boundingBox())?.x ?? NaN;
+  expect(await left("Replace")).toBeGreaterThan(await left("Cancel"));
+  await user.press("Enter");
+  await user.sees({ population: 5 });
+});
+
+test("after a jump the plot has its axis, and the peak is marked as a bound", async ({ user }) => {
+  await user.open(BLOCK, 4);
+  await user.goTo("1e12");
+  await expect(user.page.getByTestId("axis").locator("span")).toHaveText(["0", "1e12"]);
+  await expect(user.page.getByTestId("peak")).toHaveText("4+");
+});

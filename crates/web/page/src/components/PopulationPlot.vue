@@ -61,6 +61,11 @@ function letGo() {
         <rect class="future" :x="across(position)" width="100" height="100" />
         <path class="handle" :d="`M${across(position)},0V100`" />
       </svg>
+      <div class="axis caption number" data-testid="axis" aria-hidden="true">
+        <span>{{ view.plot.ends[0] }}</span>
+        <span v-if="view.controls.log_plot">log</span>
+        <span>{{ view.plot.ends[1] }}</span>
+      </div>
       <input
         type="range"
         aria-label="Generation"
@@ -82,12 +87,14 @@ function letGo() {
   position: relative;
   display: grid;
   place-items: center;
-  height: 48px;
+  height: 54px;
   overflow: hidden;
   border: 1px solid var(--border);
   border-radius: 6px;
   background: var(--board);
   text-align: center;
+
+  --axis: 15px;
 }
 
 .scrubber:has(:focus-visible) {
@@ -102,8 +109,19 @@ input {
 }
 
 svg {
+  top: 0;
   width: calc(100% - 6px);
+  height: calc(100% - var(--axis));
   overflow: visible;
+}
+
+.axis {
+  position: absolute;
+  inset: auto 5px 0;
+  display: flex;
+  justify-content: space-between;
+  font-size: 10px;
+  line-height: var(--axis);
 }
 
 svg * {
@@ -148,7 +166,7 @@ input:enabled {
 
 input::-webkit-slider-thumb {
   width: 6px;
-  height: 48px;
+  height: 54px;
   appearance: none;
 }
 
@@ -158,7 +176,9 @@ input::-moz-range-thumb {
 
 @media (max-width: 960px) {
   .scrubber {
-    height: 38px;
+    height: 44px;
+
+    --axis: 13px;
   }
 }
 </style>

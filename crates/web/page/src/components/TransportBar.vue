@@ -35,9 +35,9 @@ const isLong = computed(() => view.status.generation.length + view.status.peak.l
         <span class="caption">Population</span>
         <b data-testid="population" :title="view.status.population">{{ view.status.population }}</b>
       </div>
-      <div class="figure peak">
+      <div class="figure peak" :title="`${view.status.peak}\n${view.status.peak_note}`">
         <span class="caption">Peak</span>
-        <b data-testid="peak" :title="view.status.peak">{{ view.status.peak }}</b>
+        <b data-testid="peak">{{ view.status.peak }}</b>
       </div>
     </div>
     <PopulationPlot class="plot" />

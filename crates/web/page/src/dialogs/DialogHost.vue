@@ -38,8 +38,15 @@ const DIALOGS: Record<DialogName, Component> = {
     @dismiss="send({ type: 'answer', answer: 'cancel' })"
   >
     <p>{{ view.question.text }}</p>
-    <QuestionChoices :question="view.question" />
+    <QuestionChoices class="choices" :question="view.question" />
   </ModalDialog>
   <TextDialog v-else-if="ui.text" :dialog="ui.text" />
   <component :is="DIALOGS[ui.dialog]" v-else-if="ui.dialog" />
 </template>
+
+<style scoped>
+/* The default is at the right, as in every other dialog. */
+.choices {
+  flex-direction: row-reverse;
+}
+</style>

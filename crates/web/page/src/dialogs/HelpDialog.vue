@@ -8,7 +8,9 @@ import ModalDialog from "./ModalDialog.vue";
 const query = ref("");
 const sections = computed(() =>
   byKey(
-    actions.value.filter(({ label, help, keys }) => matches(query.value, label, help, ...keys)),
+    actions.value.filter(({ label, help, keys }) =>
+      matches(query.value, label, help, ...keys, ...keys.map(keyLabel)),
+    ),
     (info) => info.menu,
   ),
 );

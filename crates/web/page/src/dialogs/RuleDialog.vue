@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, watch } from "vue";
+import { computed, ref, useTemplateRef, watch } from "vue";
 
 import { matches } from "../actions";
 import { send } from "../session";
@@ -7,8 +7,11 @@ import { catalogue, ui, view } from "../state";
 import ModalDialog from "./ModalDialog.vue";
 
 const current = view.controls.rule;
-const grid = /:.*/.exec(current)?.[0] ?? "";
+const gridOf = (rule: string) => /:.*/.exec(rule)?.[0] ?? "";
+const field = useTemplateRef("field");
 const text = ref(current);
+/** What was last typed. A pick leaves it, so that the list stays put under the pointer. */
+const query = ref("");
 watch(text, () => send({ type: "check-rule", text: text.value }), { immediate: true });
 
 const check = computed(() => view.rule_check);
@@ -24,8 +27,8 @@ const fault = computed(() => {
 });
 
 const suggestions = computed(() => {
-  const found = catalogue.rules.filter(({ name, rule }) => matches(text.value, name, rule));
-  return text.value === current || !found.length ? catalogue.rules : found;
+  const found = catalogue.rules.filter(({ name, rule }) => matches(query.value, name, rule));
+  return found.length ? found : catalogue.rules;
 });
 
 function submit() {
@@ -33,9 +36,12 @@ function submit() {
   send({ type: "set-rule", text: text.value });
 }
 
-function choose(rule: string) {
-  send({ type: "set-rule", text: rule + grid });
-  ui.dialog = null;
+/** A click fills the box and a double click applies it, even if the verdict has moved the list. */
+function choose(rule: string, { detail: clicks }: MouseEvent) {
+  if (clicks < 2) {
+    text.value = rule + (gridOf(text.value) || gridOf(current));
+    field.value?.focus();
+  } else if (submit() !== false) ui.dialog = null;
 }
 </script>
 
@@ -43,6 +49,7 @@ function choose(rule: string) {
   <ModalDialog title="Change rule" confirm="Apply" :submit class="rules">
     <div class="field">
       <input
+        ref="field"
         v-model="text"
         aria-label="Rule"
         aria-describedby="verdict"
@@ -51,6 +58,7 @@ function choose(rule: string) {
         autocomplete="off"
         autocapitalize="off"
         spellcheck="false"
+        @input="query = text"
       />
       <p id="verdict" :class="check?.valid === false ? 'danger' : 'muted'" role="status">
         <code v-if="fault"
@@ -62,7 +70,12 @@ function choose(rule: string) {
     </div>
     <ul class="card" aria-label="Well-known rules">
       <li v-for="{ name, rule, description } in suggestions" :key="name">
-        <button type="button" class="item" @click="choose(rule)">
+        <button
+          type="button"
+          class="item"
+          :aria-pressed="text === rule + gridOf(text)"
+          @click="choose(rule, $event)"
+        >
           <span>{{ name }}</span>
           <code class="muted clipped">{{ rule }}</code>
           <span class="caption">{{ description }}</span>

@@ -5,18 +5,26 @@ import { computed, ref } from "vue";
 import { byKey, matches } from "../actions";
 import PatternThumbnail from "../components/PatternThumbnail.vue";
 import SearchField from "../components/SearchField.vue";
+import type { LibraryEntry } from "../generated/protocol";
 import { send } from "../session";
 import { catalogue, focusBoard, isNarrow, ui, view } from "../state";
 
 const query = ref("");
-const kinds = computed(() =>
-  byKey(
-    catalogue.library.filter(({ name, kind, behaviour, description, discoverer }) =>
-      matches(query.value, name, kind, behaviour, description, discoverer),
-    ),
+
+/** Those found by name come first. */
+const kinds = computed(() => {
+  const rank = ({ name }: LibraryEntry) =>
+    name.toLowerCase() === query.value.trim().toLowerCase()
+      ? 0
+      : 2 - Number(matches(query.value, name));
+  const found = catalogue.library.filter(({ name, kind, behaviour, description, discoverer }) =>
+    matches(query.value, name, kind, behaviour, description, discoverer),
+  );
+  return byKey(
+    found.sort((a, b) => rank(a) - rank(b)),
     (entry) => entry.kind,
-  ),
-);
+  );
+});
 
 function take(type: "open-named" | "paste-named", name: string | undefined) {
   if (!name) return;
@@ -41,7 +49,7 @@ function take(type: "open-named" | "paste-named", name: string | undefined) {
             <PatternThumbnail :thumbnail />
             <span class="grow">
               <b>{{ name }}</b>
-              <span v-if="!matches(behaviour, key)" class="caption behaviour">{{ behaviour }}</span>
+              <span v-if="behaviour" class="caption behaviour">{{ behaviour }}</span>
               <span class="caption">
                 {{ description }}
                 <i v-if="discoverer">{{ discoverer }}</i>
