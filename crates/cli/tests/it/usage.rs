@@ -37,6 +37,9 @@ fn completions_and_man_pages_know_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert_has(&sandbox.stdout(&format!("completions {shell}")), "gens");
     }
+    let zsh = sandbox.stdout("completions zsh");
+    assert_has(&zsh, "{_lidka_commands; _files}");
+    assert!(!zsh.contains("$line[2]"), "the subcommand must be the first word");
     assert_has(&sandbox.stdout("man"), ".TH lidka 1");
     sandbox.stdout("man pages");
     assert_has(&sandbox.read("pages/lidka-run.1"), "gens");
