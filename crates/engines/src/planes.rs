@@ -1,7 +1,7 @@
 //! Between a pattern's planes, which are the bits of states, and those that the kernel steps.
 
 use lidka_kernel::{Decay, MAX_PLANES};
-use lidka_pattern::{LEAF_SIDE, Leaf, Plane, World};
+use lidka_pattern::{BigPoint, LEAF_SIDE, Leaf, Plane, World};
 use lidka_rules::{LocalRule, Transition};
 
 use crate::EngineError;
@@ -17,6 +17,16 @@ pub fn local_rule(world: &World, engine: &'static str) -> Result<LocalRule, Engi
     let mut rule = rule.clone();
     rule.tables.rotate_left(world.generation.bit(0).into());
     Ok(rule)
+}
+
+/// Cells on their way into an engine.
+pub struct Leaves<I> {
+    pub anchor: BigPoint,
+    pub count: usize,
+    /// The width and height of a box around them.
+    pub span: (u64, u64),
+    /// Each leaf after its x and y, which are multiples of 32 from the anchor, row by row.
+    pub placed: I,
 }
 
 pub fn plane_count(states: u16) -> usize {

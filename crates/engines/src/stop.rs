@@ -33,7 +33,7 @@ impl Stop {
         self.cancelled.load(Ordering::Relaxed)
     }
 
-    /// Runs `work`, which takes a snapshot, and gives it up if this is cancelled meanwhile.
+    /// See [`lidka_pattern::unless_cancelled`].
     pub(crate) fn unless_cancelled<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         lidka_pattern::unless_cancelled(&self.cancelled, work)
     }

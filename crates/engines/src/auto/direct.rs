@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cycle::CycleFinder;
-use super::memory::bytes_if_large;
+use super::memory::{SMALL_SHARE, bytes_if_large};
 use crate::tiles::size_of_box;
 use crate::{ByteTiles, Dense, Engine, EngineError, Options, Stats, Stop, TileReport, Tiles};
 
@@ -101,33 +101,37 @@ impl Direct {
         }
     }
 
-    /// Unless it returns `true`, the present layout is left as it was. So much of the budget is
-    /// `taken` until then.
-    fn load_as(
-        &mut self,
+    fn options_less(&self, taken: usize) -> Options {
+        Options { memory: self.options.memory.saturating_sub(taken), ..self.options.clone() }
+    }
+
+    /// A new layout, while so much of the budget is `taken`; `None` if it was cancelled.
+    fn loaded(
+        &self,
         dense: bool,
         world: &World,
         taken: usize,
         stop: &Stop,
-    ) -> Result<bool, EngineError> {
-        let memory = self.options.memory.saturating_sub(taken);
-        let options = Options { memory, ..self.options.clone() };
+    ) -> Result<Option<Layout>, EngineError> {
         let mut layout = match dense {
-            true => Layout::Dense(Box::new(Dense::new(&options))),
-            false => Layout::Tiles(Box::new(Tiles::new(&options))),
+            true => Layout::Dense(Box::new(Dense::new(&self.options_less(taken)))),
+            false => Layout::Tiles(Box::new(Tiles::new(&self.options_less(taken)))),
         };
-        let is_loaded = layout.engine().load_unless_cancelled(world, stop)?;
-        if is_loaded {
-            layout.engine().limit_memory(self.options.memory);
-            self.layout = layout;
-        }
-        Ok(is_loaded)
+        Ok(layout.engine().load_unless_cancelled(world, stop)?.then_some(layout))
+    }
+
+    /// Returns whether there was one.
+    fn adopt(&mut self, layout: Option<Layout>) -> bool {
+        let Some(mut layout) = layout else { return false };
+        layout.engine().limit_memory(self.options.memory);
+        self.layout = layout;
+        true
     }
 
     /// After running out of memory, tries the other layout, once for each generation.
-    fn escapes_memory(&mut self, generation: &BigUint) -> Result<bool, EngineError> {
-        Ok(self.exhausted_at.replace(generation.clone()).as_ref() != Some(generation)
-            && self.switch(&Stop::new())?)
+    fn escapes_memory(&mut self, generation: &BigUint) -> bool {
+        self.exhausted_at.replace(generation.clone()).as_ref() != Some(generation)
+            && self.switch(&Stop::new())
     }
 
     fn count(&mut self, done: &BigUint, left: &mut BigUint) {
@@ -137,21 +141,29 @@ impl Direct {
     }
 
     /// Moves to the other layout, or stays if that does not fit; returns whether it moved.
-    fn switch(&mut self, stop: &Stop) -> Result<bool, EngineError> {
-        let Some(world) = stop.unless_cancelled(|| self.snapshot()).transpose()? else {
-            return Ok(false);
-        };
-        let world_bytes = bytes_if_large(&world, self.options.memory);
-        let taken = self.stats().memory_bytes + world_bytes;
-        let moved = self.load_as(!matches!(self.layout, Layout::Dense(_)), &world, taken, stop);
-        drop(world);
-        if world_bytes > 0 {
-            crate::heap::trim();
-        }
+    fn switch(&mut self, stop: &Stop) -> bool {
+        let taken = self.stats().memory_bytes;
+        let moved = stop.unless_cancelled(|| {
+            if let Layout::Dense(dense) = &mut self.layout
+                && let Some((world, leaves)) = dense.leaves()
+            {
+                // The leaves are half the size of the board.
+                let mut tiles = Box::new(Tiles::new(&self.options_less(taken + taken / 2)));
+                let is_loaded = tiles.load_leaves(&world, leaves, stop)?;
+                return Ok(is_loaded.then_some(Layout::Tiles(tiles)));
+            }
+            let world = self.snapshot()?;
+            let taken = taken + bytes_if_large(&world, self.options.memory);
+            self.loaded(!matches!(self.layout, Layout::Dense(_)), &world, taken, stop)
+        });
+        let moved = moved.unwrap_or(Ok(None)).map(|layout| self.adopt(layout));
         if moved.is_err() {
             self.next_review = self.since_load.saturating_mul(2);
         }
-        Ok(moved == Ok(true))
+        if taken > self.options.memory / SMALL_SHARE {
+            crate::heap::trim();
+        }
+        moved == Ok(true)
     }
 
     fn run(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {
@@ -162,7 +174,7 @@ impl Direct {
                 let horizon = left.to_f64().unwrap_or(f64::MAX).max(self.earlier_jobs as f64);
                 let ran = self
                     .review(horizon, stop)
-                    .or_else(|error| self.switch(&Stop::new())?.then_some(0).ok_or(error))?;
+                    .or_else(|error| self.switch(&Stop::new()).then_some(0).ok_or(error))?;
                 self.count(&ran.into(), &mut left);
             }
             let idle = matches!(&self.layout, Layout::Tiles(tiles) if tiles.is_idle());
@@ -178,7 +190,7 @@ impl Direct {
             let done = match self.engine().advance(&wanted, stop) {
                 Ok(done) => done,
                 Err(EngineError::OutOfMemory { generation, .. })
-                    if self.next_review != u64::MAX && self.escapes_memory(&generation)? =>
+                    if self.next_review != u64::MAX && self.escapes_memory(&generation) =>
                 {
                     generation - &self.generation
                 }
@@ -235,7 +247,7 @@ impl Direct {
         if now > otherwise * self.hysteresis()
             && (now - otherwise) * horizon > 2.0 * SWITCH_GENERATIONS * dense
         {
-            self.switch(stop)?;
+            self.switch(stop);
         }
         Ok(ran)
     }
@@ -266,7 +278,7 @@ impl Engine for Direct {
             return self.engine().load_unless_cancelled(world, stop);
         }
         if !self.adaptive {
-            return self.load_as(false, world, 0, stop);
+            return self.loaded(false, world, 0, stop).map(|layout| self.adopt(layout));
         }
         self.next_review = FIRST_REVIEW;
         // Nothing is known about activity yet: suppose that every leaf has some.
@@ -275,7 +287,9 @@ impl Engine for Direct {
         let span = size_of_box(world.pattern.bounds());
         let dense =
             tiles > (Dense::cells_for(&world.rule, span) + DENSE_OVERHEAD) * self.hysteresis();
-        self.load_as(dense, world, 0, stop).or_else(|_| self.load_as(!dense, world, 0, stop))
+        let layout =
+            self.loaded(dense, world, 0, stop).or_else(|_| self.loaded(!dense, world, 0, stop))?;
+        Ok(self.adopt(layout))
     }
 
     fn advance(&mut self, by: &BigUint, stop: &Stop) -> Result<BigUint, EngineError> {

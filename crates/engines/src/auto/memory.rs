@@ -11,7 +11,7 @@ use crate::{Engine, EngineError};
 
 /// Less than one part in this many of the budget is too little to crowd an engine out, and no turn
 /// gets less than that.
-const SMALL_SHARE: usize = 8;
+pub const SMALL_SHARE: usize = 8;
 
 /// The memory that a world takes, or 0 if that is plainly a small share of `budget`.
 pub fn bytes_if_large(world: &World, budget: usize) -> usize {

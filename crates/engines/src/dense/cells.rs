@@ -4,7 +4,7 @@
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 use lidka_kernel::{Bits, Rows, Simd, SimdTask, Vector};
-use lidka_pattern::{BigPoint, LEAF_SIDE, Pattern, PlacedLeaf, check_cancelled};
+use lidka_pattern::{BigPoint, LEAF_LEVEL, LEAF_SIDE, Leaf, Pattern, PlacedLeaf, check_cancelled};
 
 use super::buffer::Buffer;
 use super::fold::{BITS, Fold};
@@ -50,17 +50,37 @@ impl Bitmap {
         });
     }
 
-    pub fn to_pattern(&self, corner: &BigPoint) -> Pattern {
-        let rows = (self.height - RUN) / LEAF_SIDE;
-        let places = (0..self.columns - 2).flat_map(|column| (0..rows).map(move |y| (column, y)));
-        let leaves = places.map(|(column, row)| {
-            let plane = |plane| {
-                let words = &self.words[self.index(plane, column, row * LEAF_SIDE)..][..LEAF_SIDE];
-                pod_read_unaligned(cast_slice(words))
-            };
-            (column as i64, row as i64, planes::join(self.planes, plane))
-        });
+    pub fn into_pattern(self, corner: &BigPoint) -> Pattern {
+        let leaves =
+            self.into_leaves().map(|(x, y, leaf)| (x >> LEAF_LEVEL, y >> LEAF_LEVEL, leaf));
         Pattern::from_leaves(corner, leaves)
+    }
+
+    /// Every leaf that has a cell, after its x and y, row by row.
+    pub fn into_leaves(self) -> impl Iterator<Item = (i64, i64, Leaf)> {
+        self.places().filter_map(move |(column, y)| {
+            let plane = |plane| pod_read_unaligned(cast_slice(self.leaf_rows(plane, column, y)));
+            let leaf = || (32 * column as i64, y as i64, planes::join(self.planes, plane));
+            self.has_leaf(column, y).then(leaf)
+        })
+    }
+
+    pub fn count_leaves(&self) -> usize {
+        self.places().filter(|&(column, y)| self.has_leaf(column, y)).count()
+    }
+
+    /// The column and first row of each leaf.
+    fn places(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let (columns, rows) = (self.columns - 2, (self.height - RUN) / LEAF_SIDE);
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row * LEAF_SIDE)))
+    }
+
+    fn leaf_rows(&self, plane: usize, column: usize, y: usize) -> &[u32] {
+        &self.words[self.index(plane, column, y)..][..LEAF_SIDE]
+    }
+
+    fn has_leaf(&self, column: usize, y: usize) -> bool {
+        (0..self.planes).any(|plane| self.leaf_rows(plane, column, y) != [0; LEAF_SIDE])
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ mod measure;
 mod run;
 mod sweep;
 
-use lidka_pattern::{BigRect, Pattern, World};
+use lidka_pattern::{BigRect, Leaf, Pattern, World};
 use lidka_rules::Rule;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -21,6 +21,7 @@ use num_traits::ToPrimitive;
 use self::board::Board;
 use self::measure::{ChangedShare, Population};
 use self::run::{MIN_SIDE, Run, grid_of, margin, needs_ghosts};
+use crate::planes::Leaves;
 use crate::{Engine, EngineError, Options, Stats, Stop};
 
 const NAME: &str = "dense";
@@ -77,6 +78,13 @@ impl Dense {
         }
         let Board { fold, buffers: boards, .. } = &run.board;
         Ok(Some(run.kernel.isa().run(ChangedShare { fold, boards, block })))
+    }
+
+    /// Quicker than a snapshot; see [`Run::leaves`].
+    pub(crate) fn leaves(
+        &mut self,
+    ) -> Option<(World, Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>)> {
+        self.run.as_mut()?.leaves()
     }
 
     fn step(run: &mut Run, options: &Options, limit: u64, stop: &Stop) -> u64 {

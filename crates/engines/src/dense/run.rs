@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lidka_kernel::Kernel;
-use lidka_pattern::{BigInt, BigPoint, BigRect, Pattern, World, check_cancelled};
+use lidka_pattern::{BigInt, BigPoint, BigRect, Leaf, Pattern, World, check_cancelled};
 use lidka_rules::{Grid, Joins, LocalRule, NeighbourhoodTable, Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -13,7 +13,8 @@ use super::board::{Board, Ghost};
 use super::cells::{Bitmap, Refold};
 use super::fold::Fold;
 use super::measure::Bounds;
-use crate::{EngineError, Options, Stop, planes};
+use crate::planes::{self, Leaves};
+use crate::{EngineError, Options, Stop};
 
 /// The least width and height of a board: a cell for each bit, and two for each lane.
 pub const MIN_SIDE: usize = 32;
@@ -306,8 +307,23 @@ impl Run {
         World { pattern, rule: Arc::clone(&self.rule), generation: self.generation.clone() }
     }
 
+    /// The world without its cells, and those cells; `None` if there are ghosts among them.
+    pub fn leaves(
+        &mut self,
+    ) -> Option<(World, Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>)> {
+        let bitmap = self.board.ghosts.is_empty().then(|| self.bitmap([0; 2]))?;
+        let Fold { across, down, .. } = self.board.fold;
+        let leaves = Leaves {
+            anchor: self.corner.clone(),
+            count: bitmap.count_leaves(),
+            span: (across.cells as u64, down.cells as u64),
+            placed: bitmap.into_leaves(),
+        };
+        Some((self.world(Pattern::empty()), leaves))
+    }
+
     pub fn snapshot(&mut self) -> World {
-        let pattern = self.bitmap([0; 2]).to_pattern(&self.corner);
+        let pattern = self.bitmap([0; 2]).into_pattern(&self.corner);
         // Clipping drops the ghosts and whatever has grown beyond them.
         self.world(pattern).clipped_to_grid()
     }

@@ -1,5 +1,7 @@
 //! From a flag for each tile to a list of those that are awake.
 
+use std::time::Instant;
+
 use bytemuck::{cast, pod_read_unaligned};
 use lidka_kernel::{Isa, Rows, Simd, SimdTask, Vector};
 
@@ -22,6 +24,11 @@ static POSITIONS: [[u32; 8]; 256] = {
 
 /// Territories meet at multiples of this, so that no two have flags in one cache line.
 const BORDER: u32 = 64;
+/// Some tiles cost more than others, so after each pass a border moves by this much of a share
+/// towards the thread that finished later...
+const NUDGE: f64 = 0.003;
+/// ...but never so far that two borders could cross.
+const MOST_SHIFT: f64 = 0.4;
 
 /// The awake tiles among those from `first` to the next territory. A thread that keeps the same one
 /// from pass to pass finds its flags and cells in its own cache.
@@ -32,6 +39,10 @@ pub struct Territory {
     /// Longer than `len`, so that eight tiles can always be written without counting them first.
     tiles: Vec<u32>,
     len: usize,
+    /// When its last pass with other threads ended.
+    pub finished: Option<Instant>,
+    /// How far `first` lies from where even shares would put it, in shares.
+    shift: f64,
 }
 
 impl Territory {
@@ -63,11 +74,20 @@ impl Awake {
     /// Territories for the next pass, which would have shared the last one evenly.
     pub fn divide(&mut self, count: usize) -> &mut [Territory] {
         if count > 1 || self.0.len() != 1 {
-            let share = self.len() / count;
-            let firsts: Vec<_> = (1..count).map(|nth| self.iter().nth(nth * share)).collect();
+            let share = (self.len() / count) as f64;
+            let shift = |nth: usize| match self.0.get(nth - 1..=nth) {
+                Some([before, after]) => {
+                    let nudge = if before.finished < after.finished { NUDGE } else { -NUDGE };
+                    (after.shift + nudge).clamp(-MOST_SHIFT, MOST_SHIFT)
+                }
+                _ => 0.0,
+            };
+            let border =
+                |nth| (shift(nth), self.iter().nth(((nth as f64 + shift(nth)) * share) as usize));
+            let borders: Vec<_> = (1..count).map(border).collect();
             self.0.resize_with(count, Territory::default);
-            for (territory, first) in self.0[1..].iter_mut().zip(firsts) {
-                territory.first = first.unwrap_or(0) / BORDER * BORDER;
+            for (territory, (shift, first)) in self.0[1..].iter_mut().zip(borders) {
+                (territory.shift, territory.first) = (shift, first.unwrap_or(0) / BORDER * BORDER);
             }
         }
         &mut self.0

@@ -17,7 +17,7 @@ mod visit;
 use std::sync::Arc;
 
 use lidka_kernel::tile::{REACH, SIDE};
-use lidka_pattern::{BigPoint, BigRect, Pattern, World};
+use lidka_pattern::{BigPoint, BigRect, Leaf, Pattern, World};
 use lidka_rules::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -27,6 +27,7 @@ use self::edges::Edges;
 use self::gliders::Gliders;
 use self::map::Phase;
 use self::run::Run;
+use crate::planes::Leaves;
 use crate::{Engine, EngineError, Options, Stats, Stop, TileReport};
 
 const NAME: &str = "tiles";
@@ -43,6 +44,17 @@ impl Tiles {
 
     pub fn new(options: &Options) -> Self {
         Self { options: options.clone(), run: None }
+    }
+
+    /// Loads `world`, with these cells in place of its own. Returns `false` if it was cancelled.
+    pub(crate) fn load_leaves(
+        &mut self,
+        world: &World,
+        leaves: Leaves<impl Iterator<Item = (i64, i64, Leaf)>>,
+        stop: &Stop,
+    ) -> Result<bool, EngineError> {
+        self.run = Run::from_leaves(world, leaves, &self.options, stop)?;
+        Ok(self.run.is_some())
     }
 
     /// The cost of the last pass, in plain visits for four generations.

@@ -18,7 +18,7 @@ const MOST_TILES: usize = 4096;
 /// tiles can take thousands of generations to recur, as it must also line up with their grid.
 const WATCHED: u64 = 1280;
 const CYCLE: u64 = 2560;
-/// After `GLANCE` of those, only every eighth is looked at while the pattern is plainly a soup:
+/// After `GLANCE` of those, only a few are looked at while the pattern is plainly a soup:
 /// it has this many tiles awake, and this share of them is new.
 const SOUP: (usize, f64) = (512, 0.45);
 const GLANCE: u64 = 24;
@@ -47,7 +47,8 @@ impl Novelty {
         // A run that is over in a few passes has no use for this.
         let nth = self.passes % CYCLE;
         let is_soup = nth >= GLANCE && awake.len() >= SOUP.0 && self.new > SOUP.1 * self.tiles;
-        if !(4..WATCHED).contains(&nth) || is_soup && !self.passes.is_multiple_of(8) {
+        let interval = if awake.len() >= MOST_TILES { 32 } else { 8 };
+        if !(4..WATCHED).contains(&nth) || is_soup && !self.passes.is_multiple_of(interval) {
             return;
         }
         self.fingerprints.resize(SLOTS, 0);

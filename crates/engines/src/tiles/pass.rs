@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering};
+use std::time::Instant;
 
 use lidka_kernel::tile::{Readers, Tile};
 use lidka_kernel::{Kernel, MOST_LANES, Simd, SimdTask, Vector, prefetch, raised_flags};
@@ -112,7 +113,9 @@ impl<'a> Pass<'a> {
     ) {
         if let [territory] = territories {
             territory.take(flags, self.source.kernel.isa());
-            return Pass { tiles: territory.tiles(), ..self }.run(parallel, stop, followup);
+            Pass { tiles: territory.tiles(), ..self }.run(parallel, stop, followup);
+            territory.finished = parallel.then(Instant::now);
+            return;
         }
         let (near, far) = territories.split_at_mut(territories.len() / 2);
         let (near_flags, far_flags) = flags.split_at_mut((far[0].first - self.first) as usize);

@@ -1,10 +1,13 @@
 //! A world in tiles, and the loop of passes that advances it.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use lidka_kernel::Kernel;
 use lidka_kernel::tile::{REACH, Readers, Tile};
-use lidka_pattern::{BigPoint, Combine, LEAF_SIDE, Pattern, World, check_cancelled};
+use lidka_pattern::{
+    BigPoint, Combine, LEAF_SIDE, Leaf, Pattern, PlacedLeaf, World, check_cancelled,
+};
 use lidka_rules::{Rule, Topology};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -18,7 +21,8 @@ use super::novelty::Novelty;
 use super::pass::{self, Followup, PARALLEL_TILES};
 use super::{NAME, size_of_box};
 use crate::linger::await_next_pass;
-use crate::{EngineError, Options, Stop, planes};
+use crate::planes::{self, Leaves};
+use crate::{EngineError, Options, Stop};
 
 /// Positions start within 2^61 of the anchor, and no run could add another 2^60 cell by cell.
 const MAX_LEVEL: u32 = 60;
@@ -51,12 +55,35 @@ pub struct Run {
 impl Run {
     /// `None` if it was cancelled.
     pub fn new(world: &World, options: &Options, stop: &Stop) -> Result<Option<Self>, EngineError> {
-        let rule = planes::local_rule(world, NAME)?;
+        planes::local_rule(world, NAME)?;
         let pattern = world.clipped_to_grid().pattern;
-        let anchor = pattern.origin().clone();
-        let out_of_range =
-            || EngineError::OutOfRange { engine: NAME, generation: world.generation.clone() };
-        let anchor = if pattern.is_empty() { BigPoint::ZERO } else { anchor };
+        let anchor = if pattern.is_empty() { BigPoint::ZERO } else { pattern.origin().clone() };
+        let placed = pattern.leaves(&anchor).ok().filter(|_| pattern.level() <= MAX_LEVEL);
+        let Some(placed) = placed else {
+            return Err(EngineError::OutOfRange {
+                engine: NAME,
+                generation: world.generation.clone(),
+            });
+        };
+        let leaves = Leaves {
+            anchor,
+            count: pattern.root().map_or(0, |root| root.saturating_leaves()) as usize,
+            span: size_of_box(pattern.bounds()),
+            placed: placed.map(|PlacedLeaf { x, y, leaf }| (x, y, leaf)),
+        };
+        Self::from_leaves(world, leaves, options, stop)
+    }
+
+    /// The same, with these cells in place of the world's. They must all be on its grid.
+    pub fn from_leaves(
+        world: &World,
+        Leaves { anchor, count, span, placed }: Leaves<
+            impl Iterator<Item = (i64, i64, impl Borrow<Leaf>)>,
+        >,
+        options: &Options,
+        stop: &Stop,
+    ) -> Result<Option<Self>, EngineError> {
+        let rule = planes::local_rule(world, NAME)?;
         let edges = match *world.rule.topology() {
             Topology::Open => None,
             Topology::Bounded(grid) => {
@@ -69,27 +96,24 @@ impl Run {
                 })
             }
         };
-        if pattern.level() > MAX_LEVEL {
-            return Err(out_of_range());
-        }
+
         let planes = planes::plane_count(rule.states);
-        let leaves = pattern.root().map_or(0, |root| root.saturating_leaves()) as usize;
         let most_tiles = most_tiles(options, planes);
         let out_of_memory = || EngineError::OutOfMemory {
             budget_bytes: options.memory,
             generation: world.generation.clone(),
         };
-        if leaves > most_tiles {
+        if count > most_tiles {
             return Err(out_of_memory());
         }
-        let mut map = TileMap::new(planes, edges, (leaves * 5 / 2 + 16).min(most_tiles));
-        let (width, height) = size_of_box(pattern.bounds());
-        let is_crowded = (2 * leaves * LEAF_SIDE * LEAF_SIDE) as u64 > width.saturating_mul(height);
-        for leaf in pattern.leaves(&anchor).map_err(|_| out_of_range())? {
+        let mut map = TileMap::new(planes, edges, (count * 5 / 2 + 16).min(most_tiles));
+
+        let is_crowded = (2 * count * LEAF_SIDE * LEAF_SIDE) as u64 > span.0.saturating_mul(span.1);
+        for (x, y, leaf) in placed {
             if stop.is_cancelled() {
                 return Ok(None);
             }
-            map.insert_leaf(leaf, is_crowded);
+            map.insert_leaf(PlacedLeaf { x, y, leaf: leaf.borrow() }, is_crowded);
             if map.len() > most_tiles {
                 return Err(out_of_memory());
             }
