@@ -19,8 +19,10 @@ pub fn local_rule(world: &World, engine: &'static str) -> Result<LocalRule, Engi
     Ok(rule)
 }
 
-/// Cells on their way into an engine.
+/// A world on its way into an engine. Its cells are all on its grid.
 pub struct Leaves<I> {
+    /// For the rule and generation alone.
+    pub world: World,
     pub anchor: BigPoint,
     pub count: usize,
     /// The width and height of a box around them.

@@ -42,7 +42,7 @@ impl Library {
         }
     }
 
-    /// Those found by name come first.
+    /// Those found by name come first, and then those found by kind.
     fn found(&self) -> Vec<&'static LibraryEntry> {
         let is_found = |entry: &&LibraryEntry| {
             let discoverer = entry.discoverer.as_deref().unwrap_or_default();
@@ -56,6 +56,7 @@ impl Library {
             (
                 !entry.name.eq_ignore_ascii_case(self.query.trim()),
                 !matches(&self.query, &[&entry.name]),
+                !matches(&self.query, &[&entry.name, &entry.kind]),
             )
         });
         found

@@ -64,6 +64,13 @@ fn a_library_row_tells_all_about_its_pattern() {
 }
 
 #[test]
+fn the_library_finds_a_kind_before_a_word_in_a_description() {
+    let mut user = User::new();
+    user.open("meth");
+    assert_eq!(user.counts(), (0, 5), "the R-pentomino, and not the mold");
+}
+
+#[test]
 fn a_click_picks_a_rule_on_the_same_grid_and_a_double_click_applies_it() {
     let mut user = User::new();
     user.fill_in("Alt+R", "B3/S23:T40,40");

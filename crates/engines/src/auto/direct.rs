@@ -145,11 +145,11 @@ impl Direct {
         let taken = self.stats().memory_bytes;
         let moved = stop.unless_cancelled(|| {
             if let Layout::Dense(dense) = &mut self.layout
-                && let Some((world, leaves)) = dense.leaves()
+                && let Some(leaves) = dense.leaves()
             {
                 // The leaves are half the size of the board.
                 let mut tiles = Box::new(Tiles::new(&self.options_less(taken + taken / 2)));
-                let is_loaded = tiles.load_leaves(&world, leaves, stop)?;
+                let is_loaded = tiles.load_leaves(leaves, stop)?;
                 return Ok(is_loaded.then_some(Layout::Tiles(tiles)));
             }
             let world = self.snapshot()?;
@@ -328,5 +328,35 @@ impl Engine for Direct {
 
     fn tiles(&self, view: &BigRect, limit: usize) -> Vec<TileReport> {
         self.engine_ref().tiles(view, limit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lidka_oracle::{advance, any_topology, config, local_rule, world};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(config(150))]
+
+        #[test]
+        fn a_switch_changes_nothing_even_if_it_is_cancelled(
+            start in world(local_rule(), any_topology()),
+            steps in prop::collection::vec(0u32..12, 2..5),
+        ) {
+            let (mut direct, cancelled) = (Direct::new(&Options::default(), true), Stop::new());
+            cancelled.cancel();
+            direct.load(&start)?;
+            let mut expected = start;
+            for step in steps {
+                direct.switch(&cancelled);
+                prop_assert!(direct.switch(&Stop::new()));
+                direct.advance(&step.into(), &Stop::new())?;
+                expected = advance(&expected, step);
+                prop_assert_eq!(&direct.snapshot()?, &expected);
+            }
+        }
     }
 }

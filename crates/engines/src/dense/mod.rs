@@ -83,7 +83,7 @@ impl Dense {
     /// Quicker than a snapshot; see [`Run::leaves`].
     pub(crate) fn leaves(
         &mut self,
-    ) -> Option<(World, Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>)> {
+    ) -> Option<Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>> {
         self.run.as_mut()?.leaves()
     }
 

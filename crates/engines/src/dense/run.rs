@@ -307,19 +307,17 @@ impl Run {
         World { pattern, rule: Arc::clone(&self.rule), generation: self.generation.clone() }
     }
 
-    /// The world without its cells, and those cells; `None` if there are ghosts among them.
-    pub fn leaves(
-        &mut self,
-    ) -> Option<(World, Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>)> {
+    /// `None` if there are ghosts among the cells.
+    pub fn leaves(&mut self) -> Option<Leaves<impl Iterator<Item = (i64, i64, Leaf)> + use<>>> {
         let bitmap = self.board.ghosts.is_empty().then(|| self.bitmap([0; 2]))?;
         let Fold { across, down, .. } = self.board.fold;
-        let leaves = Leaves {
+        Some(Leaves {
+            world: self.world(Pattern::empty()),
             anchor: self.corner.clone(),
             count: bitmap.count_leaves(),
             span: (across.cells as u64, down.cells as u64),
             placed: bitmap.into_leaves(),
-        };
-        Some((self.world(Pattern::empty()), leaves))
+        })
     }
 
     pub fn snapshot(&mut self) -> World {

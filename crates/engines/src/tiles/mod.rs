@@ -46,14 +46,13 @@ impl Tiles {
         Self { options: options.clone(), run: None }
     }
 
-    /// Loads `world`, with these cells in place of its own. Returns `false` if it was cancelled.
+    /// Returns `false` if it was cancelled.
     pub(crate) fn load_leaves(
         &mut self,
-        world: &World,
         leaves: Leaves<impl Iterator<Item = (i64, i64, Leaf)>>,
         stop: &Stop,
     ) -> Result<bool, EngineError> {
-        self.run = Run::from_leaves(world, leaves, &self.options, stop)?;
+        self.run = Run::from_leaves(leaves, &self.options, stop)?;
         Ok(self.run.is_some())
     }
 

@@ -55,7 +55,6 @@ pub struct Run {
 impl Run {
     /// `None` if it was cancelled.
     pub fn new(world: &World, options: &Options, stop: &Stop) -> Result<Option<Self>, EngineError> {
-        planes::local_rule(world, NAME)?;
         let pattern = world.clipped_to_grid().pattern;
         let anchor = if pattern.is_empty() { BigPoint::ZERO } else { pattern.origin().clone() };
         let placed = pattern.leaves(&anchor).ok().filter(|_| pattern.level() <= MAX_LEVEL);
@@ -66,24 +65,23 @@ impl Run {
             });
         };
         let leaves = Leaves {
+            world: world.clone(),
             anchor,
             count: pattern.root().map_or(0, |root| root.saturating_leaves()) as usize,
             span: size_of_box(pattern.bounds()),
             placed: placed.map(|PlacedLeaf { x, y, leaf }| (x, y, leaf)),
         };
-        Self::from_leaves(world, leaves, options, stop)
+        Self::from_leaves(leaves, options, stop)
     }
 
-    /// The same, with these cells in place of the world's. They must all be on its grid.
+    /// `None` if it was cancelled.
     pub fn from_leaves(
-        world: &World,
-        Leaves { anchor, count, span, placed }: Leaves<
-            impl Iterator<Item = (i64, i64, impl Borrow<Leaf>)>,
-        >,
+        leaves: Leaves<impl Iterator<Item = (i64, i64, impl Borrow<Leaf>)>>,
         options: &Options,
         stop: &Stop,
     ) -> Result<Option<Self>, EngineError> {
-        let rule = planes::local_rule(world, NAME)?;
+        let Leaves { world, anchor, count, span, placed } = leaves;
+        let rule = planes::local_rule(&world, NAME)?;
         let edges = match *world.rule.topology() {
             Topology::Open => None,
             Topology::Bounded(grid) => {

@@ -11,12 +11,12 @@ import { catalogue, focusBoard, isNarrow, ui, view } from "../state";
 
 const query = ref("");
 
-/** Those found by name come first. */
+/** Those found by name come first, and then those found by kind. */
 const kinds = computed(() => {
-  const rank = ({ name }: LibraryEntry) =>
+  const rank = ({ name, kind }: LibraryEntry) =>
     name.toLowerCase() === query.value.trim().toLowerCase()
       ? 0
-      : 2 - Number(matches(query.value, name));
+      : 3 - Number(matches(query.value, name)) - Number(matches(query.value, name, kind));
   const found = catalogue.library.filter(({ name, kind, behaviour, description, discoverer }) =>
     matches(query.value, name, kind, behaviour, description, discoverer),
   );
