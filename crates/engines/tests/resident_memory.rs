@@ -23,6 +23,6 @@ fn an_explosion_that_tries_every_engine_stays_near_the_budget() {
         let result = engine.advance(&1_000_000_000u32.into(), &Stop::new());
         assert!(matches!(result, Err(EngineError::OutOfMemory { .. })), "{result:?}");
         let growth = peak_resident_bytes() - before;
-        assert!((BUDGET / 2..BUDGET * 7 / 4).contains(&growth), "{} MB", growth >> 20);
+        assert!((BUDGET / 2..BUDGET * 3 / 2).contains(&growth), "{} MB", growth >> 20);
     }
 }

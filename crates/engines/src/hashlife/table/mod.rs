@@ -28,7 +28,6 @@ use lidka_kernel::prefetch;
 use entry::{Entry, Findings, Memo, is_empty};
 use index::{Address, Bucket};
 pub use lookup::{Lookup, Pending};
-
 use pages::{CACHE_LINE, HUGE_PAGE, Pages};
 pub use upkeep::{MAX_ROOM, MIN_ROOM, MustStop, Upkeep};
 
