@@ -32,6 +32,8 @@ export const ui = reactive({
   side: (innerWidth >= 1100 ? "library" : null) as SideTab | null,
   /** The part of the Inspect tab that was last asked for. */
   inspecting: "info" as "info" | "identify" | "census",
+  /** Whether the library's search box should take the keyboard. */
+  wantsLibrarySearch: false,
   dialog: null as DialogName | null,
   text: null as TextDialog | null,
 });
@@ -47,6 +49,8 @@ export function show(panel: Panel) {
     case "library":
     case "files":
       ui.side = "library";
+      // On a touch screen the keyboard would cover the list.
+      ui.wantsLibrarySearch = !matchMedia("(pointer: coarse)").matches;
       break;
     case "search":
     case "engine":

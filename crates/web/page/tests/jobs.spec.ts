@@ -147,6 +147,20 @@ test("diehard stops itself at 130, and is handed out as a link", async ({ user, 
   await user.sees({ generation: 0, population: 7 });
 });
 
+test("after P, typing searches the library, whichever panel was showing", async ({ user }) => {
+  const open = async (words: string, population: number) => {
+    await user.press("p");
+    await user.page.keyboard.type(words);
+    await user.press("Enter");
+    await user.sees({ generation: 0, population });
+  };
+  await open("gosper", 36);
+  await user.click("Engine");
+  await open("meth", 5);
+  await user.click(/side panel/i);
+  await open("pulsar", 48);
+});
+
 test("a pattern from the library becomes a looping GIF", async ({ user }) => {
   await user.press("p");
   await user.page.getByRole("textbox", { name: /Search \d+ patterns/ }).fill("pulsar");

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ClipboardPaste } from "@lucide/vue";
-import { computed, ref } from "vue";
+import { computed, ref, useTemplateRef, watch, watchPostEffect } from "vue";
 
 import { byKey, matches } from "../actions";
 import PatternThumbnail from "../components/PatternThumbnail.vue";
@@ -10,6 +10,16 @@ import { send } from "../session";
 import { catalogue, focusBoard, isNarrow, ui, view } from "../state";
 
 const query = ref("");
+const panel = useTemplateRef("panel");
+
+watch(query, () => panel.value?.scrollTo(0, 0));
+watchPostEffect(() => {
+  const box = panel.value?.querySelector("input");
+  if (!ui.wantsLibrarySearch || !box) return;
+  ui.wantsLibrarySearch = false;
+  box.focus();
+  box.select();
+});
 
 /** Those found by name come first, and then those found by kind. */
 const kinds = computed(() => {
@@ -35,12 +45,14 @@ function take(type: "open-named" | "paste-named", name: string | undefined) {
 </script>
 
 <template>
-  <div>
-    <SearchField
-      v-model="query"
-      :label="`Search ${catalogue.library.length} patterns`"
-      @keydown.enter.prevent="take('open-named', kinds[0]?.items[0]?.id)"
-    />
+  <div ref="panel">
+    <header>
+      <SearchField
+        v-model="query"
+        :label="`Search ${catalogue.library.length} patterns`"
+        @keydown.enter.prevent="take('open-named', kinds[0]?.items[0]?.id)"
+      />
+    </header>
     <section v-for="{ key, items } in kinds" :key class="field">
       <h3>{{ key }}</h3>
       <ul>
@@ -73,6 +85,15 @@ function take(type: "open-named" | "paste-named", name: string | undefined) {
 </template>
 
 <style scoped>
+header {
+  position: sticky;
+  top: -12px;
+  z-index: 1;
+  margin: -12px -12px -8px;
+  padding: 12px 12px 8px;
+  background: var(--panel);
+}
+
 ul {
   margin: 0 -8px;
 }
